@@ -1,0 +1,1 @@
+"""Persona Sandbox: studies on simulated people."""

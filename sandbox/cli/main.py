@@ -1,0 +1,54 @@
+"""The `sandbox` command: gathers the commands, and turns errors into messages and exit codes."""
+
+import os
+import pkgutil
+import sys
+from importlib import import_module
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from sandbox.cli import commands
+from sandbox.errors import SandboxError, Stopped
+
+_INTERRUPTED = 130  # What Typer exits with after Ctrl-C.
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+for _module in pkgutil.iter_modules(commands.__path__):
+    app.add_typer(import_module(f"{commands.__name__}.{_module.name}").app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"sandbox {version('persona-sandbox')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    _: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Run studies on simulated people. Start with: sandbox run quickstart"""
+
+
+def main(arguments: list[str] | None = None) -> int:
+    """Run a command and return its exit code: 0 done, 2 bad input, 3 stopped and resumable."""
+    try:
+        app(arguments, prog_name="sandbox")
+    except SystemExit as end:
+        if end.code == _INTERRUPTED:
+            return _report(Stopped("interrupted; all that had arrived is stored", "Run the same command to resume"))
+        return int(end.code or 0)
+    except SandboxError as error:
+        return _report(error)
+    except OSError as error:
+        if error.errno is None:
+            raise
+        return _report(Stopped(os.strerror(error.errno), "Put that right and run it again", str(error.filename or "")))
+    return 0
+
+
+def _report(error: SandboxError) -> int:
+    print(f"{'Stopped' if isinstance(error, Stopped) else 'Error'}: {error}", file=sys.stderr)
+    return error.exit_code

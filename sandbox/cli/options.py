@@ -1,0 +1,27 @@
+"""Options that mean the same in every command."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+RunArgument = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")]
+ModelOption = Annotated[
+    str | None, typer.Option("--model", metavar="ID", help="local:NAME, openai:NAME or PROVIDER:NAME.")
+]
+JudgeOption = Annotated[
+    str | None, typer.Option("--judge", metavar="ID", help="Any model id, nli:NAME or best. Default: the model.")
+]
+BaseUrlOption = Annotated[
+    str | None, typer.Option("--base-url", metavar="URL", help="Address of an OpenAI-compatible server.")
+]
+OutOption = Annotated[
+    Path | None, typer.Option("--out", metavar="DIR", help="Folder for results and the log of calls.")
+]
+FormatOption = Annotated[
+    str | None, typer.Option("--format", metavar="FORMAT", help="csv (the default) or json; with -o, also others.")
+]
+OutputOption = Annotated[
+    Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write here instead of to standard output.")
+]
+SeedOption = Annotated[int, typer.Option("--seed", help="Fixes every draw.")]

@@ -1,0 +1,155 @@
+"""Users' YAML files, read so that every value keeps its text and every mistake has a line."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeVar
+
+import yaml
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from sandbox.errors import InputError
+from sandbox.files.text import read_text
+
+MAX_BYTES = 1_000_000
+MAX_VALUES = 100_000
+MAX_DEPTH = 30
+
+KeyPath = tuple[str | int, ...]
+ModelT = TypeVar("ModelT", bound=BaseModel)
+_Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+@dataclass
+class Document:
+    """YAML data whose scalars are all text or None, so that `No` and `007` survive until a schema types them."""
+
+    data: Any
+    source: str
+    folder: Path = field(default_factory=Path)
+    places: dict[KeyPath, str] = field(default_factory=dict)
+
+    def where(self, keys: KeyPath) -> str:
+        """Return `file:line` of the deepest of these keys that was written down."""
+        found: KeyPath = ()
+        for key in keys:  # Skips the labels that pydantic gives to the members of a union.
+            if (*found, key) in self.places:
+                found = (*found, key)
+        return self.places.get(found, self.source)
+
+    def validate(self, schema: type[ModelT]) -> ModelT:
+        """Return the data as `schema`, or raise an InputError that lists its mistakes."""
+        try:
+            return schema.model_validate(self.data, context={"folder": self.folder})
+        except ValidationError as error:
+            first, *others = [self._explain(details) for details in error.errors(include_url=False)[:10]]
+            fix = "\n".join(
+                [f"{first.fix.rstrip('.')}." if others and first.fix[-1] != "?" else first.fix, *map(str, others)]
+            )
+            raise InputError(first.problem, fix, first.where) from None
+
+    def _explain(self, details: ErrorDetails) -> InputError:
+        keys = details["loc"]
+        name = ".".join(map(str, keys)) or "the file"
+        message = details["msg"].removeprefix("Value error, ")
+        match details["type"]:
+            case "unknown_key":
+                keys = (*keys, details["ctx"]["key"])
+                return InputError(f"unknown key {'.'.join(map(str, keys))!r}", message, self.where(keys))
+            case "missing":
+                return InputError(f"{name} is missing", f"Add the key {keys[-1]!r}", self.where(keys))
+            case "model_type" | "dict_type" | "model_attributes_type":
+                message = "It should be a block of `key: value` lines"
+        given = details["input"]
+        shown = "empty" if given is None else repr(given)[:60] if isinstance(given, str | int | float) else "not valid"
+        return InputError(f"{name} is {shown}", message.replace("Input should", "It should"), self.where(keys))
+
+
+def read_document(path: Path) -> Document:
+    """Read a YAML file, refusing duplicate keys and anything past the limits above."""
+    return parse_document(read_text(path, MAX_BYTES), str(path), path.parent)
+
+
+def parse_document(text: str, source: str, folder: Path) -> Document:
+    """Parse YAML text; `source` names it in messages, and its paths are relative to `folder`."""
+    document = Document(None, source, folder)
+    try:
+        _refuse_deep_nesting(text, source)
+        root = yaml.compose(text, _Loader)
+    except yaml.YAMLError as error:
+        raise _syntax_error(error, text, source) from None
+    if root is not None:
+        document.places[()] = f"{source}:{root.start_mark.line + 1}"
+        document.data = _Builder(document).build(root, ())
+    return document
+
+
+def _refuse_deep_nesting(text: str, source: str) -> None:
+    depth = 0
+    for event in yaml.parse(text, _Loader):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH:
+            where = f"{source}:{event.start_mark.line + 1}"
+            raise InputError(f"nesting is past the limit of {MAX_DEPTH} levels", "Flatten it", where)
+
+
+def _syntax_error(error: yaml.YAMLError, text: str, source: str) -> InputError:
+    mark = getattr(error, "problem_mark", None)
+    if mark is None:
+        return InputError("the file holds a control character", "Save it as plain text", source)
+    where = f"{source}:{mark.line + 1}"
+    if "\t" in "".join(text.split("\n")[mark.line : mark.line + 1]):
+        return InputError("this line has a tab, which YAML does not allow here", "Indent with spaces", where)
+    fix = "Check the indentation and brackets, and put quotes around text that holds ': ' or starts with a symbol"
+    return InputError(f"this is not valid YAML ({getattr(error, 'problem', error)})", fix, where)
+
+
+class _Builder:
+    """Turns YAML nodes into plain data, counting as it goes because aliases multiply when expanded."""
+
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.values = self.characters = 0
+
+    def build(self, node: yaml.Node, keys: KeyPath) -> Any:
+        self.values += 1
+        self.characters += len(node.value)
+        if self.values > MAX_VALUES or self.characters > 10 * MAX_BYTES or len(keys) > MAX_DEPTH:
+            problem = f"with its aliases expanded, the file is past the limit of {MAX_VALUES:,} values, "
+            problem += f"{10 * MAX_BYTES:,} characters or {MAX_DEPTH} levels"
+            raise InputError(problem, "Use fewer aliases, and none inside itself", self._place(node))
+        if isinstance(node, yaml.MappingNode):
+            return self._mapping(node, keys)
+        if isinstance(node, yaml.SequenceNode):
+            return [self._child(item, item, (*keys, index)) for index, item in enumerate(node.value)]
+        return None if node.tag == "tag:yaml.org,2002:null" else node.value
+
+    def _mapping(self, node: yaml.MappingNode, keys: KeyPath) -> dict[str, Any]:
+        inherited: dict[str, Any] = {}
+        own: dict[str, Any] = {}
+        for key, value in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise InputError(
+                    "a key must be plain text", "Put quotes around text that starts with {", self._place(key)
+                )
+            if key.tag == "tag:yaml.org,2002:merge":
+                inherited |= self._merged(value, keys)
+            elif key.value in own:
+                raise InputError(f"duplicate key {key.value!r}", "Remove or rename one of the two", self._place(key))
+            else:
+                own[key.value] = self._child(key, value, (*keys, key.value))
+        return inherited | own
+
+    def _merged(self, node: yaml.Node, keys: KeyPath) -> dict[str, Any]:
+        built = self.build(node, (*keys, "<<"))
+        blocks = built if isinstance(built, list) else [built]
+        if not all(isinstance(block, dict) for block in blocks):
+            raise InputError("'<<' takes a block of keys", "Point it at the alias of a block", self._place(node))
+        return {key: value for block in reversed(blocks) for key, value in block.items()}
+
+    def _child(self, marker: yaml.Node, node: yaml.Node, keys: KeyPath) -> Any:
+        self.document.places[keys] = self._place(marker)
+        return self.build(node, keys)
+
+    def _place(self, node: yaml.Node) -> str:
+        return f"{self.document.source}:{node.start_mark.line + 1}"

@@ -1,0 +1,52 @@
+"""The base of everything that users write in YAML."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, model_validator
+from pydantic_core import PydanticCustomError
+
+from sandbox.errors import suggest
+
+
+class Section(BaseModel):
+    """A block of keys. Its attributes' docstrings are the reference documentation."""
+
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False, coerce_numbers_to_str=True
+    )
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _name_nearest_key(cls, data: Any, handler: Any) -> Any:
+        """Report a misspelt key as such, rather than as the required key that then seems to be missing."""
+        if isinstance(data, dict) and cls.model_config["extra"] == "forbid":
+            known = [field.alias or name for name, field in cls.model_fields.items()]
+            for key in map(str, data):
+                if key not in known:
+                    raise PydanticCustomError("unknown_key", "{fix}", {"key": key, "fix": suggest(key, known)})
+        return handler(data)
+
+
+def _find_input(path: Path, info: ValidationInfo) -> Path:
+    folder = (info.context or {}).get("folder", Path())
+    found = folder / Path(str(path).replace("\\", "/")).expanduser()
+    if not found.exists():
+        raise ValueError(f"{found} does not exist. Give a path relative to the file that names it")
+    return found.resolve()
+
+
+InputPath = Annotated[Path, AfterValidator(_find_input)]
+"""A file or folder that exists, relative to the YAML file. A run folder keeps a copy of each."""
+
+
+def input_paths(value: object) -> Iterator[Path]:
+    """Yield every path named anywhere inside a section."""
+    if isinstance(value, Path):
+        yield value
+    elif isinstance(value, BaseModel):
+        yield from input_paths(dict(value))
+    elif isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from input_paths(item)

@@ -1,0 +1,22 @@
+"""An agent frozen at one moment, so that asking it questions changes nothing."""
+
+from dataclasses import dataclass
+
+from sandbox.llm.interface import Model
+from sandbox.personas.persona import Persona
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    """All that a questionnaire or survey may know of an agent."""
+
+    persona: Persona
+    """Without traits, facts or experience in the no-persona control."""
+    round: int
+    card: str
+    """The rendered card: the system message of every prompt."""
+    recalled: tuple[str, ...]
+    """Memories as lines of text, oldest first, already inside the token budget."""
+    model: Model
+    seed: int
+    """Fixed for this agent, condition and replicate; derive each draw from it with `derive_seed`."""

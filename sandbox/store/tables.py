@@ -1,0 +1,156 @@
+"""The tables of one condition and replicate. Export puts `condition, replicate` before these columns."""
+
+from sqlmodel import Field, SQLModel
+
+
+class Row(SQLModel):
+    """Base of the tables that are derived from the log of calls, a round at a time."""
+
+    id: int | None = Field(default=None, primary_key=True)
+    """Order of writing, which is the order of export. Not exported."""
+
+
+class AgentRow(Row, table=True):
+    __tablename__ = "agents"
+
+    agent: str
+    name: str
+    openness: float | None = None
+    conscientiousness: float | None = None
+    extraversion: float | None = None
+    agreeableness: float | None = None
+    neuroticism: float | None = None
+    weight: float = 1.0
+    experience: str = ""
+    card: str = ""
+    facts: str = "{}"
+    """A JSON object of facts and held-out values, exported as a column each."""
+
+
+class EdgeRow(Row, table=True):
+    __tablename__ = "edges"
+
+    source: str
+    target: str
+    weight: float | None = None
+    first_round: int = 0
+    last_round: int | None = None
+    """The last round in which the tie held; empty if it was never cut."""
+
+
+class TurnRow(Row, table=True):
+    __tablename__ = "turns"
+
+    round: int = Field(index=True)
+    conversation: int
+    """Numbers the groups of a cell from 1, across rounds."""
+    turn: int
+    """From 1 within the conversation."""
+    speaker: str
+    text: str
+    """What the others heard; empty unless the status is ok. The raw reply is in `calls`."""
+    status: str = "ok"
+    """ok, passed, or why there is no speech: empty, refused, filtered, cut_off, unreadable, failed."""
+    role: str = "agent"
+    """agent, confederate or moderator. Only an agent's turns are scored."""
+    addressee: str | None = None
+    recites_card: bool = False
+    assistant_voice: bool = False
+    repetition: float | None = None
+    """Share of the utterance's word triples that its speaker had already said or heard."""
+    call: str | None = None
+    """The `index` of the row in `calls` with this round, this speaker as agent, and purpose `speak`."""
+    recalled: str = "[]"
+    """JSON list of the `number`s of the speaker's memories that were in the prompt."""
+
+
+class GroupRow(Row, table=True):
+    __tablename__ = "groups"
+
+    round: int = Field(index=True)
+    conversation: int
+    agent: str
+    size: int
+    topic: str
+
+
+class TraitRow(Row, table=True):
+    __tablename__ = "traits"
+
+    round: int = Field(index=True)
+    conversation: int | None = None
+    turn: int | None = None
+    agent: str
+    method: str
+    """behavior, self_report or self_report_retest; a later measurement adds `:LABEL`."""
+    trait: str
+    score: float | None = None
+    missing_reason: str | None = None
+
+
+class AnswerRow(Row, table=True):
+    __tablename__ = "answers"
+
+    wave: str
+    agent: str
+    question: str
+    value: str | None = None
+    missing_reason: str | None = None
+    order: str | None = None
+    """JSON list of the options as they were shown."""
+    probabilities: str | None = None
+    """JSON object by option."""
+    round: int = Field(index=True)
+    position: int | None = None
+    """From 1: where the question came in this respondent's questionnaire."""
+    elicit: str | None = None
+    variant: str | None = None
+    """JSON object of the randomised factors that this respondent saw."""
+    wording: str | None = None
+    reply: str | None = None
+
+
+class MemoryRow(Row, table=True):
+    __tablename__ = "memories"
+
+    agent: str
+    round: int = Field(index=True)
+    kind: str
+    """said, heard, reflection, message or experience."""
+    text: str
+    source: str | None = None
+    """The id of whoever said it."""
+    number: int
+    """From 0, in the order in which this agent gained its memories."""
+
+
+class CallRow(SQLModel, table=True):
+    """The log: every reply, stored with its prompt as it arrives."""
+
+    __tablename__ = "calls"
+
+    purpose: str
+    agent: str
+    model: str
+    prompt: str
+    reply: str
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cost: float | None = None
+    round: int
+    index: str
+    status: str
+    probabilities: str | None = None
+    soft: bool = False
+    seed: int
+    sent: str = "{}"
+    id: int | None = Field(default=None, primary_key=True)
+
+
+class StateRow(SQLModel, table=True):
+    """How far the cell has come."""
+
+    __tablename__ = "state"
+
+    key: str = Field(primary_key=True)
+    value: str
