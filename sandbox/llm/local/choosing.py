@@ -1,0 +1,46 @@
+"""The verb choose: the probability that the reply begins with each option."""
+
+from collections import defaultdict
+
+import torch
+
+from sandbox.llm.interface import Choose, Reply, Status
+from sandbox.llm.local.lane import Job, Lane
+from sandbox.llm.local.vocabulary import Vocabulary
+
+_OPENS_A_WORD = tuple("\n\"'([*")
+
+
+def choose(request: Choose, vocabulary: Vocabulary) -> Job:
+    """Read each option up to the token that tells it from the rest, so that a long one is not penalised."""
+    prompt, prefill = vocabulary.encode_prompt(request.prompt), request.prompt.prefill
+    space = " " if prefill and not prefill.endswith(_OPENS_A_WORD) else ""
+    spellings = [tuple(vocabulary.encode(space + option)) for option in request.options]
+    paths = [_distinctive_start(spelling, spellings) for spelling in spellings]
+    branches: dict[tuple[int, ...], set[int]] = defaultdict(set)
+    for path in paths:
+        for depth, token in enumerate(path):
+            branches[path[:depth]].add(token)
+
+    logits = yield [Lane([*prompt, *stem], exact=sorted(tokens)) for stem, tokens in branches.items()]
+
+    after = {stem: row.double().log_softmax(dim=0) for stem, row in zip(branches, logits, strict=True)}
+    scores = []
+    for path in paths:
+        score = sum((after[path[:depth]][token] for depth, token in enumerate(path)), torch.zeros(()))
+        if path in branches:  # The option 1 is chosen only when the model does not go on to write 10.
+            score = score + torch.log1p(-after[path][sorted(branches[path])].exp().sum().clamp(max=1))
+        scores.append(score)
+    shares = torch.stack(scores).softmax(dim=0)
+    if shares.isnan().any():
+        return Reply("", Status.FAILED, input_tokens=len(prompt), output_tokens=0)
+    probabilities = dict(zip(request.options, shares.tolist(), strict=True))
+    best = request.options[int(shares.argmax())]
+    return Reply(best, probabilities=probabilities, soft=True, input_tokens=len(prompt), output_tokens=1)
+
+
+def _distinctive_start(spelling: tuple[int, ...], spellings: list[tuple[int, ...]]) -> tuple[int, ...]:
+    for length in range(1, len(spelling)):
+        if sum(other[:length] == spelling[:length] for other in spellings) == 1:
+            return spelling[:length]
+    return spelling

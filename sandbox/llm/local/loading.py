@@ -1,0 +1,57 @@
+"""Finding a model, and fitting it to the hardware."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import torch
+from huggingface_hub.utils import disable_progress_bars
+from huggingface_hub.utils import logging as hub_logging
+from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
+from transformers.utils import logging
+
+from sandbox.errors import InputError, Stopped
+from sandbox.llm.local.packed import PackedNetwork, can_pack
+from sandbox.llm.local.plain import PlainNetwork
+from sandbox.llm.local.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class Loaded:
+    """A model that is ready to read."""
+
+    network: PackedNetwork | PlainNetwork
+    vocabulary: Vocabulary
+    identity: dict[str, Any]
+    """What a reader needs to get the same numbers: revision, number type and device."""
+
+
+def load(name: str, number_type: str | None, closing: Event) -> Loaded:
+    """Load a causal language model from a folder or the Hugging Face Hub. Its own code is never run."""
+    logging.set_verbosity_error()
+    hub_logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    disable_progress_bars()
+    device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    source = str(Path(name).expanduser()) if name.startswith("~") else name
+    try:
+        config = AutoConfig.from_pretrained(source, trust_remote_code=False)
+        number_type = number_type or _best_number_type(device)
+        tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
+        dtype = getattr(torch, number_type)
+        model = AutoModelForCausalLM.from_pretrained(source, dtype=dtype, trust_remote_code=False).to(device)
+    except (OSError, ValueError) as error:
+        reason = str(error).strip().splitlines()[0]
+        kind = InputError if Path(source).exists() or name.startswith((".", "/", "~")) else Stopped
+        fix = "Give a chat model's folder, or its name on the Hugging Face Hub (the first use needs a connection)"
+        raise kind(f"cannot load the model local:{name} ({reason})", fix) from None
+    network = (PackedNetwork if can_pack(config) else PlainNetwork)(model, closing)
+    identity = {"revision": getattr(config, "_commit_hash", None), "number_type": number_type, "device": device.type}
+    return Loaded(network, Vocabulary(tokenizer, model), identity)
+
+
+def _best_number_type(device: torch.device) -> str:
+    if device.type != "cpu":
+        return "float16" if device.type == "cuda" and not torch.cuda.is_bf16_supported() else "bfloat16"
+    return "bfloat16" if torch.cpu.get_capabilities().get("avx512_bf16") else "float32"

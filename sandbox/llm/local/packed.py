@@ -1,0 +1,149 @@
+"""Reading many sequences in one pass, without padding and without reading a shared beginning twice.
+
+The new tokens of all lanes form one row, so the linear layers see one large batch. Only attention keeps lanes apart.
+Sorted lanes are a depth-first walk of their prefix tree: each writes its own keys and values over its predecessor's,
+from the point where the two part, so a whole questionnaire needs the memory of one prompt.
+"""
+
+from dataclasses import dataclass
+from itertools import accumulate
+from threading import Event
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn.functional import scaled_dot_product_attention
+from transformers import AttentionInterface
+
+from sandbox.errors import Stopped
+from sandbox.llm.local.lane import Lane
+from sandbox.llm.local.prefixes import PrefixCache, shared_length
+
+_ARCHITECTURES = {"llama", "mistral", "qwen2", "qwen3", "olmo2", "smollm3"}
+_CPU_MEMORY_BYTES = 600_000_000
+_BLOCK = 64
+
+
+def can_pack(config: Any) -> bool:
+    """Say whether every layer is plain causal attention whose positions do not depend on the rest of the batch."""
+    rope = (getattr(config, "rope_parameters", None) or {}).get("rope_type")
+    windowed = getattr(config, "sliding_window", None)
+    return config.model_type in _ARCHITECTURES and not windowed and rope not in ("dynamic", "longrope")
+
+
+@dataclass
+class _Span:
+    """The tokens of one lane that a pass reads."""
+
+    lane: Lane
+    start: int
+    memory: Tensor
+    """By layer, key or value, batch (of one), head, position and channel."""
+    source: Tensor | None = None
+    """Another memory from which to copy the positions before `start`."""
+    mask: Tensor | None = None
+
+    @property
+    def end(self) -> int:
+        return len(self.lane.tokens)
+
+
+def _attend(module: Any, query: Tensor, key: Tensor, value: Tensor, _: None, **options: Any) -> tuple[Tensor, None]:
+    if options["closing"].is_set():
+        raise Stopped("the model has been closed")
+    spans: list[_Span] = options["spans"]
+    sizes = [span.end - span.start for span in spans]
+    groups, channels = key.shape[1], key.shape[3]
+    # Heads that share keys become extra rows of one head, which saves copying the keys for each.
+    queries = query.unflatten(1, (groups, -1)).transpose(2, 3).contiguous().split(sizes, dim=2)
+    outputs = []
+    for span, asking, new in zip(spans, queries, torch.stack((key, value)).split(sizes, dim=3), strict=True):
+        memory = span.memory[module.layer_idx]
+        if span.source is not None:
+            memory[..., : span.start, :] = span.source[module.layer_idx][..., : span.start, :]
+        memory[..., span.start : span.end, :] = new
+        keys, values = memory[..., : span.end if span.mask is None else span.mask.shape[1], :]
+        rows = asking.flatten(2, 3)
+        outputs.append(scaled_dot_product_attention(rows, keys, values, span.mask, scale=options["scaling"]))
+    return torch.cat(outputs, dim=2).view(1, groups, sum(sizes), -1, channels).transpose(1, 2), None
+
+
+AttentionInterface.register("packed", _attend)
+
+
+class PackedNetwork:
+    """A model for which `can_pack` holds."""
+
+    def __init__(self, model: Any, closing: Event) -> None:
+        model.set_attn_implementation("packed")
+        self.model, self._closing = model, closing
+        config = model.config
+        self._channels = model.model.layers[0].self_attn.head_dim
+        self._shape = (config.num_hidden_layers, 2, 1, config.num_key_value_heads)
+        on_gpu = model.device.type == "cuda"
+        budget = torch.cuda.mem_get_info()[0] // 2 if on_gpu else _CPU_MEMORY_BYTES
+        self.token_capacity = budget * _BLOCK // self._allocate(_BLOCK).nbytes
+        self._prefixes = PrefixCache(budget // 2)
+
+    def read(self, lanes: list[Lane], adapter: str) -> list[Tensor]:
+        """Return the logits of each lane's next token."""
+        fresh = self._plan(sorted((lane for lane in lanes if not lane.read), key=lambda lane: lane.tokens), adapter)
+        spans = [_Span(lane, lane.read, lane.memory) for lane in lanes if lane.read] + fresh
+        tokens = [token for span in spans for token in span.lane.tokens[span.start :]]
+        positions = [position for span in spans for position in range(span.start, span.end)]
+        hidden = self.model.model(
+            input_ids=torch.tensor([tokens], device=self.model.device),
+            position_ids=torch.tensor([positions], device=self.model.device),
+            use_cache=False,
+            spans=spans,
+            closing=self._closing,
+        ).last_hidden_state[0, [end - 1 for end in accumulate(span.end - span.start for span in spans)]]
+        for span in {id(span.memory): span for span in fresh}.values():
+            self._prefixes.store(adapter, span.lane.tokens, span.memory)
+        for span in spans:
+            span.lane.read, span.lane.memory = span.end, span.memory
+        logits = dict(zip((span.lane for span in spans), self._logits(hidden, spans), strict=True))
+        return [logits[lane] for lane in lanes]
+
+    def _plan(self, lanes: list[Lane], adapter: str) -> list[_Span]:
+        """Start each of these sorted lanes after the longest beginning that is known, or will be by its turn."""
+        spans: list[_Span] = []
+        longest = max((len(lane.tokens) for lane in lanes), default=0)
+        for lane in lanes:
+            beginning = lane.tokens[:-1]
+            start, source = self._prefixes.longest(adapter, beginning)
+            previous = spans[-1] if spans else None
+            if previous and (shared := shared_length(beginning, previous.lane.tokens)) >= start:
+                start, source = shared, previous.memory
+            if previous and source is previous.memory and start > _BLOCK // 2 and not (lane.room or previous.lane.room):
+                span = _Span(lane, start, previous.memory)
+            else:
+                span = _Span(
+                    lane, start, self._allocate(len(lane.tokens) + lane.room if lane.room else longest), source
+                )
+            span.mask = self._causal_mask(span)
+            spans.append(span)
+        return spans
+
+    def _allocate(self, positions: int) -> Tensor:
+        shape = (*self._shape, _whole_blocks(positions), self._channels)
+        return torch.zeros(shape, dtype=self.model.dtype, device=self.model.device)
+
+    def _causal_mask(self, span: _Span) -> Tensor:
+        config, device = self.model.config, self.model.device
+        rows = torch.arange(span.start, span.end, device=device)
+        rows = rows.repeat_interleave(config.num_attention_heads // config.num_key_value_heads)
+        future = torch.arange(_whole_blocks(span.end), device=device) > rows[:, None]
+        return torch.zeros_like(future, dtype=self.model.dtype).masked_fill_(future, -torch.inf)
+
+    def _logits(self, hidden: Tensor, spans: list[_Span]) -> Tensor:
+        head = self.model.lm_head
+        logits = head(hidden).float()
+        for row, span in enumerate(spans):
+            if exact := span.lane.exact:
+                logits[row, exact] = (head.weight[exact].float() * hidden[row].float()).sum(dim=1)
+        return logits.cpu()
+
+
+def _whole_blocks(positions: int) -> int:
+    return -(-positions // _BLOCK) * _BLOCK
