@@ -1,0 +1,180 @@
+"""The one writer of result tables."""
+
+import io
+import json
+import os
+import re
+import shutil
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, TextIO
+
+import numpy as np
+import pandas as pd
+
+from sandbox.errors import InputError, suggest
+from sandbox.files.labelled import ValueLabels, write_labelled
+
+FORMATS = ("csv", "tsv", "json", "jsonl", "parquet", "xlsx", "sav", "dta")
+EXCEL_ROWS, EXCEL_COLUMNS, EXCEL_CHARACTERS = 1_048_575, 16_384, 32_767
+
+_ALIASES = {"excel": "xlsx", "spss": "sav", "stata": "dta", "ndjson": "jsonl", "txt": "csv"}
+_FORMULA = re.compile(r"(?![-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?\Z)'*\s*[-=+@]")
+_CHUNK_ROWS = 10_000
+
+
+def table_format(output: Path | None, format: str | None) -> str:
+    """Return the format that the flag or else the suffix names. Call it before slow work, to refuse early."""
+    suffix = output.suffix.lower().lstrip(".") if output else ""
+    suffix = _ALIASES.get(suffix, suffix)
+    name = (format or suffix or "csv").lower().lstrip(".")
+    name = _ALIASES.get(name, name)
+    if name not in FORMATS:
+        raise InputError(f"there is no table format {name!r}", suggest(name, FORMATS))
+    if name not in _TEXT_WRITERS and output is None:
+        raise InputError(f"{name} is not text, so it needs a file", f"Add -o FILE.{name}")
+    if suffix in FORMATS and suffix != name and not {suffix, name} <= _TEXT_WRITERS.keys():
+        raise InputError(f"the format is {name}, but the file is named as {suffix}", f"End it in .{name}", str(output))
+    if output and output.is_dir():
+        raise InputError("this is a folder", "Give the name of a file", str(output))
+    return name
+
+
+def write_table(
+    frame: pd.DataFrame,
+    output: Path | None = None,
+    format: str | None = None,
+    *,
+    labels: Mapping[str, str] | None = None,
+    value_labels: ValueLabels | None = None,
+    note: str = "",
+    sheets: Mapping[str, pd.DataFrame] | None = None,
+) -> None:
+    """Write a table to a file, whole or not at all, or to standard output.
+
+    `labels` and `value_labels` go into SPSS and Stata files, `note` into those and Parquet and Excel files,
+    and further `sheets` into Excel files.
+    """
+    name = table_format(output, format)
+    if output is None:
+        _print(frame, _TEXT_WRITERS[name])
+        return
+    with replacing(output) as draft:
+        if name in _TEXT_WRITERS:
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                _TEXT_WRITERS[name](frame, file)
+        elif name == "parquet":
+            _write_parquet(frame, draft, note)
+        elif name == "xlsx":
+            _write_excel({"data": frame, **(sheets or {})}, draft, note)
+        else:
+            write_labelled(frame, draft, name, labels or {}, value_labels or {}, note)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a path to write to, which takes the place of `path` only if the block ends well."""
+    is_stream = path.exists() and not path.is_file()  # Such as /dev/stdout, which must not be replaced.
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        scratch = TemporaryDirectory(prefix=".writing-", dir=None if is_stream else path.resolve().parent)
+    except OSError as error:
+        raise InputError(f"cannot write here ({error.strerror})", "Choose another place", str(path)) from error
+    with scratch as folder:
+        draft = Path(folder, path.name)
+        yield draft
+        if is_stream:
+            with draft.open("rb") as written, path.open("wb") as stream:
+                shutil.copyfileobj(written, stream)
+        else:
+            draft.replace(path.resolve())
+
+
+def _print(frame: pd.DataFrame, write: Callable[[pd.DataFrame, TextIO], None]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    try:
+        write(frame, sys.stdout)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has had enough. Python would flush again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _guard(value: Any) -> Any:
+    """Put an apostrophe before text that a spreadsheet would run. A bare CR would start a row, so it becomes LF."""
+    if not isinstance(value, str):
+        return value
+    text = re.sub(r"\r(?!\n)", "\n", value) if "\r" in value else value
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _write_csv(frame: pd.DataFrame, file: TextIO, separator: str = ",") -> None:
+    for start in range(0, max(len(frame), 1), _CHUNK_ROWS):
+        chunk = frame.iloc[start : start + _CHUNK_ROWS].rename(columns=_guard)
+        for name in chunk.select_dtypes(exclude=["number", "bool"]):
+            chunk[name] = pd.Series(list(map(_guard, chunk[name].tolist())), chunk.index, dtype=object)
+        chunk.to_csv(file, sep=separator, index=False, header=start == 0, lineterminator="\n")
+
+
+def _plain_rows(frame: pd.DataFrame) -> Iterator[list[Any]]:
+    """Yield rows of Python values, with None for what is missing or infinite."""
+    for start in range(0, len(frame), _CHUNK_ROWS):
+        chunk = frame.iloc[start : start + _CHUNK_ROWS]
+        for row in chunk.astype(object).where(chunk.notna(), None).to_numpy().tolist():
+            values = (value.item() if isinstance(value, np.generic) else value for value in row)
+            yield [None if isinstance(value, float) and abs(value) == np.inf else value for value in values]
+
+
+def _json_records(frame: pd.DataFrame) -> Iterator[str]:
+    names = list(map(str, frame.columns))
+    for row in _plain_rows(frame):
+        record = json.dumps(dict(zip(names, row, strict=True)), ensure_ascii=False, default=str)
+        yield re.sub("[\x85\u2028\u2029]", lambda end: f"\\u{ord(end[0]):04x}", record)  # Line ends to some readers.
+
+
+def _write_json(frame: pd.DataFrame, file: TextIO) -> None:
+    file.write("[")
+    file.writelines(f"{',' if number else ''}\n{record}" for number, record in enumerate(_json_records(frame)))
+    file.write("\n]\n")
+
+
+_TEXT_WRITERS: dict[str, Callable[[pd.DataFrame, TextIO], None]] = {
+    "csv": _write_csv,
+    "tsv": lambda frame, file: _write_csv(frame, file, "\t"),
+    "json": _write_json,
+    "jsonl": lambda frame, file: file.writelines(f"{record}\n" for record in _json_records(frame)),
+}
+
+
+def _write_parquet(frame: pd.DataFrame, path: Path, note: str) -> None:
+    frame = frame.rename(columns=str)
+    for name in frame:
+        if pd.api.types.infer_dtype(frame[name]) in ("mixed", "mixed-integer"):
+            frame[name] = frame[name].astype(str)
+    frame.attrs = {"note": note} if note else {}
+    frame.to_parquet(path, index=False)
+
+
+def _write_excel(sheets: Mapping[str, pd.DataFrame], path: Path, note: str) -> None:
+    from xlsxwriter import Workbook
+
+    fix = "Choose another format, such as parquet or csv"
+    with Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as book:
+        book.set_properties({"comments": note})
+        for title, frame in sheets.items():
+            if len(frame) > EXCEL_ROWS or frame.shape[1] > EXCEL_COLUMNS:
+                raise InputError(f"Excel holds at most {EXCEL_ROWS:,} rows and {EXCEL_COLUMNS:,} columns", fix)
+            sheet = book.add_worksheet(title)
+            sheet.freeze_panes(1, 0)
+            for column, name in enumerate(frame.columns):
+                sheet.write_string(0, column, str(name))
+            for number, row in enumerate(_plain_rows(frame), 1):
+                for column, value in enumerate(row):
+                    if isinstance(value, int | float):
+                        sheet.write(number, column, value)
+                    elif value is not None and value != "" and sheet.write_string(number, column, str(value)):
+                        problem = f"{frame.columns[column]} in row {number} is past Excel's limit"
+                        raise InputError(f"{problem} of {EXCEL_CHARACTERS:,} characters", fix)

@@ -1,0 +1,119 @@
+"""Workbooks, SPSS, Stata, Parquet and JSON files, turned into the text that a CSV file of them would hold."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping
+from datetime import datetime, time
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sandbox.errors import InputError
+from sandbox.files.grid import Grid, Row, clean
+from sandbox.files.text import read_text
+
+
+def as_text(value: Any) -> str:
+    """Return a typed value as a person would write it.
+
+    >>> [as_text(value) for value in (34.0, 0.1 + 0.2, None, float("nan"), datetime(2024, 5, 1))]
+    ['34', '0.3', '', '', '2024-05-01']
+    """
+    if isinstance(value, str):
+        return clean(value)
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if pd.isna(value):
+        return ""
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else f"{value:.15g}"
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    return str(value)
+
+
+def read_xlsx(path: Path) -> dict[str, list[Row]]:
+    """Return the rows of each visible sheet."""
+    from openpyxl import load_workbook
+    from openpyxl.utils.escape import unescape
+
+    def shown(cell: Any) -> Any:
+        if isinstance(cell.value, int) and re.fullmatch("00+", cell.number_format):
+            return str(cell.value).zfill(len(cell.number_format))  # How Excel keeps 007 and postal codes.
+        return unescape(cell.value) if isinstance(cell.value, str) else cell.value
+
+    with path.open("rb") as file:
+        sheets = load_workbook(file, read_only=True, data_only=True).worksheets
+        for sheet in sheets:
+            sheet.reset_dimensions()  # Some programs record a wrong size.
+        visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+        return {sheet.title: _sheet_rows(map(shown, row) for row in sheet.rows) for sheet in visible}
+
+
+def read_other_workbook(path: Path) -> dict[str, list[Row]]:
+    """Return the rows of each sheet of an .xls or .ods file."""
+    from python_calamine import CalamineWorkbook
+
+    book = CalamineWorkbook.from_path(path)
+    return {name: _sheet_rows(book.get_sheet_by_name(name).to_python(False)) for name in book.sheet_names}
+
+
+def _sheet_rows(values: Iterable[Iterable[Any]]) -> list[Row]:
+    rows = [row for row in _numbered(values) if any(row.cells)]
+    width = max((len(row.cells) for row in rows), default=0)
+    margin = min((next(n for n, cell in enumerate(row.cells) if cell) for row in rows), default=0)
+    return [Row(line, cells[margin:] + [""] * (width - len(cells))) for line, cells in rows]
+
+
+def _numbered(values: Iterable[Iterable[Any]]) -> list[Row]:
+    return [Row(line, list(map(as_text, row))) for line, row in enumerate(values, 1)]
+
+
+def read_labelled(path: Path) -> Grid:
+    """Read an SPSS or Stata file: its codes, and the labels of its variables and values."""
+    import pyreadstat
+
+    frame, meta = (pyreadstat.read_dta if path.suffix.lower() == ".dta" else pyreadstat.read_sav)(str(path))
+    for name, kind in meta.readstat_variable_types.items():
+        if kind == "float" and frame[name].dtype == float:  # Else Stata's 3.1 reads as 3.0999999.
+            frame[name] = frame[name].to_numpy(np.float32).astype(str).astype(float)
+    labels = {name: clean(label) for name, label in meta.column_names_to_labels.items() if label}
+    codes = {
+        name: {as_text(code): clean(label) for code, label in words.items()}
+        for name, words in meta.variable_value_labels.items()
+    }
+    return Grid(list(frame), _numbered(frame.itertuples(index=False)), labels, codes)
+
+
+def read_parquet(path: Path) -> Grid:
+    """Read a Parquet file."""
+    from pyarrow import parquet
+
+    table = parquet.read_table(path)
+    names = [name for name in table.column_names if not name.startswith("__index_level_")]
+    return Grid(names, _numbered(zip(*(table[name].to_pylist() for name in names), strict=True)))
+
+
+def read_json(path: Path) -> Grid:
+    """Read a list of objects, or an object on each line."""
+    text = read_text(path)
+    if text.lstrip().startswith("["):
+        records = dict(enumerate(_parse(text, path, 1), 1))
+    else:
+        records = {n: _parse(line, path, n) for n, line in enumerate(re.split(r"\r\n?|\n", text), 1) if line.strip()}
+    for number, record in records.items():
+        if not isinstance(record, Mapping):
+            raise InputError("this record is not an object", 'Write each as {"column": value}', f"{path}:{number}")
+    names = list(dict.fromkeys(name for record in records.values() for name in record))
+    rows = [Row(number, [as_text(record.get(name)) for name in names]) for number, record in records.items()]
+    return Grid(list(map(clean, names)), rows)
+
+
+def _parse(text: str, path: Path, line: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        fix = "Give a list of objects, or one object on each line"
+        raise InputError(f"this is not valid JSON ({error.msg})", fix, f"{path}:{line + error.lineno - 1}") from None
