@@ -52,5 +52,6 @@ def require_local_extra(purpose: str) -> None:
     if not all(find_spec(package) for package in ("torch", "transformers", "peft")):
         raise InputError(
             f"{purpose} needs the 'local' extra, which is not installed",
-            "Run: pip install 'persona-sandbox[local]'",
+            "Run: pip install 'persona-sandbox[local] @ SOURCE', where SOURCE is the wheel, folder or git URL that you "
+            "installed from; or use a server, with --model openai:NAME --base-url URL",
         )

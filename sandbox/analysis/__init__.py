@@ -1,0 +1,1 @@
+"""Statistics on data frames. What is undefined is empty, with a `reason` beside it."""

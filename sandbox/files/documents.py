@@ -37,10 +37,14 @@ class Document:
                 found = (*found, key)
         return self.places.get(found, self.source)
 
-    def validate(self, schema: type[ModelT]) -> ModelT:
-        """Return the data as `schema`, or raise an InputError that lists its mistakes."""
+    def validate(self, schema: type[ModelT], inputs: set[Path] | None = None) -> ModelT:
+        """Return the data as `schema`, or raise an InputError that lists its mistakes.
+
+        Every file that the data names is added to `inputs`.
+        """
+        context = {"folder": self.folder, "inputs": set() if inputs is None else inputs}
         try:
-            return schema.model_validate(self.data, context={"folder": self.folder})
+            return schema.model_validate(self.data, context=context)
         except ValidationError as error:
             first, *others = [self._explain(details) for details in error.errors(include_url=False)[:10]]
             fix = "\n".join(

@@ -2,12 +2,26 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, NoReturn
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationInfo, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, ValidationInfo, model_validator
 from pydantic_core import PydanticCustomError
 
 from sandbox.errors import suggest
+
+
+def listed(given: Any) -> Any:
+    """Let one value stand for a list of one."""
+    return given if isinstance(given, list | tuple) else [given]
+
+
+Texts = Annotated[tuple[str, ...], BeforeValidator(listed)]
+
+
+def mistake(keys: tuple[str | int, ...], given: Any, fix: str) -> NoReturn:
+    """Fail validation at `keys`, counted from the section being validated, so that the message has the right line."""
+    error = PydanticCustomError("mistake", "{fix}", {"fix": fix})
+    raise ValidationError.from_exception_data("mistake", [{"type": error, "loc": keys, "input": given}])
 
 
 class Section(BaseModel):
@@ -34,6 +48,7 @@ def _find_input(path: Path, info: ValidationInfo) -> Path:
     found = folder / Path(str(path).replace("\\", "/")).expanduser()
     if not found.exists():
         raise ValueError(f"{found} does not exist. Give a path relative to the file that names it")
+    (info.context or {}).get("inputs", set()).add(found.resolve())
     return found.resolve()
 
 

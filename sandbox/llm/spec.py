@@ -1,12 +1,21 @@
 """Which model to call, and how."""
 
-from typing import Any
+from pathlib import Path
+from typing import Any, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import Field, field_validator, model_validator
 
+from sandbox.errors import InputError
 from sandbox.files.schema import InputPath, Section
 
 DEFAULT_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
+BEST_JUDGE_PARTS = ("nli:facebook/bart-large-mnli", DEFAULT_MODEL)
+TRANSPORT_KEYS = frozenset(
+    {"base_url", "concurrency", "price", "timeout", "retries", "on_failure"}
+    | {"requests_per_minute", "tokens_per_minute", "batch"}
+)
+"""Keys that change no reply, and so may change when a run resumes."""
 
 
 class Price(Section):
@@ -33,6 +42,22 @@ class ModelSpec(Section):
     """Needed for cost estimates and for `--max-cost`."""
     adapter: InputPath | None = None
     """Folder of a LoRA adapter to put on a `local:` model."""
+    number_type: Literal["bfloat16", "float16", "float32"] | None = None
+    """Precision of a `local:` model. Default: the fastest on this hardware."""
+    reasoning_tokens: int = Field(0, ge=0, le=100_000)
+    """Added to every reply's token limit, for a model that reasons before it answers."""
+    timeout: float = Field(120, gt=0)
+    """Seconds to wait for one reply."""
+    retries: int = Field(8, ge=0, le=100)
+    """How often a passing error (429, 5xx, a lost connection) is retried, with backoff."""
+    on_failure: Literal["stop", "skip"] = "stop"
+    """When the retries run out: stop the run, or store the call as `failed` and go on."""
+    requests_per_minute: float | None = Field(None, gt=0)
+    """Limit on requests."""
+    tokens_per_minute: float | None = Field(None, gt=0)
+    """Limit on tokens: the estimated prompt plus the longest reply."""
+    batch: bool = False
+    """Send survey questions and measurements through OpenAI's Batch API, at half the price."""
 
     @model_validator(mode="before")
     @classmethod
@@ -47,6 +72,36 @@ class ModelSpec(Section):
             raise ValueError("Write it as PROVIDER:NAME, such as openai:gpt-4o-mini or " + DEFAULT_MODEL)
         return model_id
 
+    @field_validator("base_url")
+    @classmethod
+    def _check_address(cls, address: str | None) -> str | None:
+        if address is None:
+            return None
+        parts = urlsplit(address)
+        if "@" in address or parts.query:
+            raise InputError("base_url holds a login or a query, which would be stored", "Set OPENAI_API_KEY instead")
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("Give a whole address, such as http://127.0.0.1:8080/v1")
+        return address
+
+    @model_validator(mode="after")
+    def _check_provider(self) -> Self:
+        if self.adapter and self.provider != "local":
+            raise ValueError("An adapter needs a local: model")
+        if self.batch and self.provider != "openai":
+            raise ValueError("`batch` needs an openai: model")
+        return self
+
+    @property
+    def embedded(self) -> bool:
+        """Whether it runs in this process, and so costs nothing."""
+        return self.provider in ("local", "nli", "best", "plugin")
+
+    @property
+    def label(self) -> str:
+        """The model as the log names it."""
+        return f"{self.id}+{self.adapter.name}" if self.adapter else self.id
+
     @property
     def provider(self) -> str:
         return self.id.partition(":")[0]
@@ -54,3 +109,25 @@ class ModelSpec(Section):
     @property
     def name(self) -> str:
         return self.id.partition(":")[2]
+
+    def beside(self, other: "ModelSpec") -> "ModelSpec":
+        """Return this model on the other's server, if it has the same provider and no address of its own."""
+        if self.provider != other.provider or self.base_url:
+            return self
+        price = self.price or (other.price if self.id == other.id else None)
+        return self.model_copy(update={"base_url": other.base_url, "price": price})
+
+    def for_persona(self, model_id: str | None, adapter: Path | None) -> "ModelSpec":
+        """Return these settings with a persona's own model or adapter."""
+        changes: dict[str, Any] = {"adapter": adapter} if adapter else {}
+        if model_id and model_id != self.id:
+            changes = {"id": model_id, "adapter": adapter, "price": None, "batch": False}
+            changes |= {} if model_id.startswith(f"{self.provider}:") else {"base_url": None}
+        spec = self.model_copy(update=changes) if changes else self
+        if spec.adapter and spec.provider != "local":
+            raise InputError(f"an adapter cannot go on {spec.id}", "Give its card the local: model that it was trained on", str(adapter))
+        return spec
+
+    def judge_parts(self) -> set[str]:
+        """Return the ids of the models behind a judge."""
+        return set(BEST_JUDGE_PARTS) if self.id == "best" else {self.id}

@@ -21,9 +21,11 @@ def render_card(persona: Persona, templates: Templates) -> str:
         "card",
         name=persona.name,
         traits=[describe_trait(persona, trait) for trait in worded_traits(persona.traits)],
-        facts={key.replace("_", " "): value for key, value in persona.facts.items() if value.strip()},
+        facts={
+            persona.labels.get(key, key.replace("_", " ")): value for key, value in persona.facts.items() if value.strip()
+        },
         experience=persona.experience,
-        style=getattr(persona, "style", ""),
-        limit=getattr(persona, "limit", ""),
-        instructions=getattr(persona, "instructions", ""),
+        style=persona.style,
+        limit=persona.limit,
+        instructions=persona.instructions,
     )

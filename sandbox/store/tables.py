@@ -1,6 +1,6 @@
 """The tables of one condition and replicate. Export puts `condition, replicate` before these columns."""
 
-from sqlmodel import Field, SQLModel
+from sqlmodel import Field, SQLModel, UniqueConstraint
 
 
 class Row(SQLModel):
@@ -23,6 +23,8 @@ class AgentRow(Row, table=True):
     weight: float = 1.0
     experience: str = ""
     card: str = ""
+    silent: bool = False
+    no_persona: bool = False
     facts: str = "{}"
     """A JSON object of facts and held-out values, exported as a column each."""
 
@@ -58,6 +60,10 @@ class TurnRow(Row, table=True):
     assistant_voice: bool = False
     repetition: float | None = None
     """Share of the utterance's word triples that its speaker had already said or heard."""
+    toxicity: float | None = None
+    """On 0 to 1, when `measure` has toxicity. Nothing is removed for it."""
+    passages: str | None = None
+    """JSON list of the passages of the speaker's documents that were in the prompt."""
     call: str | None = None
     """The `index` of the row in `calls` with this round, this speaker as agent, and purpose `speak`."""
     recalled: str = "[]"
@@ -128,6 +134,7 @@ class CallRow(SQLModel, table=True):
     """The log: every reply, stored with its prompt as it arrives."""
 
     __tablename__ = "calls"
+    __table_args__ = (UniqueConstraint("round", "agent", "purpose", "index", "model"),)
 
     purpose: str
     agent: str

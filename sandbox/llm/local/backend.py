@@ -26,7 +26,7 @@ class Call(NamedTuple):
 class LocalBackend:
     """A Hugging Face model by name or folder, loaded at its first call.
 
-    `number_type` (int8, bfloat16, float16 or float32) overrides the choice that is made from the hardware.
+    `number_type` (bfloat16, float16 or float32) overrides the choice that is made from the hardware.
     """
 
     def __init__(self, name: str, number_type: str | None = None) -> None:
@@ -36,10 +36,7 @@ class LocalBackend:
         self._closing = threading.Event()
         self._worker = threading.Thread(target=self._serve, name="local-model", daemon=True)
 
-    async def generate(self, request: Generate, spec: ModelSpec, seed: int) -> Reply:
-        return await self._submit(Call(request, spec, seed, Future()))
-
-    async def choose(self, request: Choose, spec: ModelSpec, seed: int) -> Reply:
+    async def complete(self, request: Generate | Choose, spec: ModelSpec, seed: int) -> Reply:
         return await self._submit(Call(request, spec, seed, Future()))
 
     async def aclose(self) -> None:

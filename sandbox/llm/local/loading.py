@@ -29,15 +29,12 @@ class Loaded:
 
 def load(name: str, number_type: str | None, closing: Event) -> Loaded:
     """Load a causal language model from a folder or the Hugging Face Hub. Its own code is never run."""
-    logging.set_verbosity_error()
-    hub_logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    disable_progress_bars()
-    device = torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+    quieten()
+    device = best_device()
     source = str(Path(name).expanduser()) if name.startswith("~") else name
     try:
         config = AutoConfig.from_pretrained(source, trust_remote_code=False)
-        number_type = number_type or _best_number_type(device)
+        number_type = number_type or best_number_type(device)
         tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
         dtype = getattr(torch, number_type)
         model = AutoModelForCausalLM.from_pretrained(source, dtype=dtype, trust_remote_code=False).to(device)
@@ -51,7 +48,21 @@ def load(name: str, number_type: str | None, closing: Event) -> Loaded:
     return Loaded(network, Vocabulary(tokenizer, model), identity)
 
 
-def _best_number_type(device: torch.device) -> str:
+def quieten() -> None:
+    """Keep the libraries' own logs and progress bars off the terminal."""
+    logging.set_verbosity_error()
+    hub_logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    disable_progress_bars()
+
+
+def best_device() -> torch.device:
+    """Return a GPU if there is one."""
+    return torch.accelerator.current_accelerator(check_available=True) or torch.device("cpu")
+
+
+def best_number_type(device: torch.device) -> str:
+    """Return the fastest type: a CPU without bfloat16 instructions emulates them slowly."""
     if device.type != "cpu":
         return "float16" if device.type == "cuda" and not torch.cuda.is_bf16_supported() else "bfloat16"
     return "bfloat16" if torch.cpu.get_capabilities().get("avx512_bf16") else "float32"

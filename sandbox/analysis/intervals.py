@@ -1,0 +1,191 @@
+"""Estimates with 95% intervals that respect who talked with whom.
+
+Means, slopes and correlations are all written as `sum(top) / sum(bottom)` over rows that name their replicate, agent
+and conversation, so that one piece of code gives the intervals of them all and of their differences.
+"""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from math import isnan, nan, sqrt
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from scipy import special
+
+from sandbox.analysis.clusters import TINY, Floats, Influence, Ints, clustered_variance
+
+ALPHA = 0.05
+NEW_RUNS = "new runs of this study"
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its interval and its two-sided p against zero, or the reason why it has none."""
+
+    value: float = nan
+    low: float = nan
+    high: float = nan
+    p: float = nan
+    n: int = 0
+    """How many of `unit` there were."""
+    unit: str = ""
+    covers: str = ""
+    reason: str = ""
+    variance: float = nan
+    df: float = nan
+
+    def row(self, name: str) -> dict[str, Any]:
+        """Return the columns of a result table, with the value under `name`."""
+        columns = asdict(self)
+        del columns["variance"], columns["df"]
+        return {name: columns.pop("value"), **columns}
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """The statistic `sum(top) / sum(bottom)`, row by row. A conversation of -1 is none."""
+
+    replicate: Ints
+    agent: Ints
+    conversation: Ints
+    top: Floats
+    bottom: Floats
+    inflation: Floats
+    """By how much centring has shrunk each row's residual: n / (n - 1) for one of n centred values."""
+
+    @classmethod
+    def of(cls, rows: pd.DataFrame, top: ArrayLike, bottom: ArrayLike = 1.0, inflation: ArrayLike = 1.0) -> "Ratio":
+        """Take the identities from rows of a panel, leaving out rows whose `top` is missing."""
+        replicate, agent = (rows[name].array.codes for name in ("replicate", "agent"))
+        numbers = [np.broadcast_to(np.asarray(part, dtype=float), len(rows)) for part in (top, bottom, inflation)]
+        return cls(replicate, agent, rows["conversation"].to_numpy(), *numbers).where(~np.isnan(numbers[0]))
+
+    def where(self, keep: np.ndarray) -> "Ratio":
+        return Ratio(*(column[keep] for column in vars(self).values()))
+
+    def by_run(self) -> dict[int, float]:
+        """Return the statistic of each run that has one."""
+        tops, bottoms = (np.bincount(self.replicate, part) for part in (self.top, self.bottom))
+        return {int(run): tops[run] / bottoms[run] for run in np.flatnonzero(bottoms > TINY)}
+
+    def influence(self, run: int, sign: int = 1) -> Influence:
+        """Return each row's part in the error of one run's statistic."""
+        rows = self.where(self.replicate == run)
+        share = rows.bottom / rows.bottom.sum()
+        error = (rows.top - rows.top.sum() * share) / rows.bottom.sum()
+        return Influence(rows.agent, rows.conversation, sign * error, share, rows.inflation)
+
+
+def t_interval(value: float, variance: float, df: float, n: int = 0, unit: str = "", covers: str = "") -> Estimate:
+    """Return Student's interval and p.
+
+    >>> round(t_interval(1.0, 0.25, df=4).high, 3)
+    2.388
+    """
+    error = sqrt(variance)
+    margin = special.stdtrit(df, 1 - ALPHA / 2) * error
+    p = 2 * special.stdtr(df, -abs(value) / error) if error > TINY else float(abs(value) <= TINY)
+    return Estimate(value, value - margin, value + margin, p, n, unit, covers, variance=variance, df=df)
+
+
+def estimate(ratio: Ratio) -> Estimate:
+    """Return a statistic, with the run as the unit (Ibragimov and Müller, 2010) or else clustered within one run."""
+    values = ratio.by_run()
+    if not values:
+        return Estimate(reason="there are no scores to estimate it from")
+    first = min(values)
+    return _over_runs(list(values.values())) or _within_run(values[first], [ratio.influence(first)])
+
+
+def difference(ratio: Ratio, reference: Ratio) -> Estimate:
+    """Return one statistic minus another: paired by run and agent if both have the same runs, else by Welch's test."""
+    ours, theirs = ratio.by_run(), reference.by_run()
+    if ours and ours.keys() == theirs.keys():
+        first = min(ours)
+        return _over_runs([ours[run] - theirs[run] for run in ours]) or _within_run(
+            ours[first] - theirs[first], [ratio.influence(first), reference.influence(first, -1)]
+        )
+    one, other = estimate(ratio), estimate(reference)
+    variance = one.variance + other.variance
+    if isnan(variance):
+        return Estimate(one.value - other.value, reason=one.reason or other.reason)
+    df = variance**2 / (one.variance**2 / one.df + other.variance**2 / other.df) if variance else one.df
+    narrower = other if one.covers == NEW_RUNS else one
+    return t_interval(one.value - other.value, variance, df, narrower.n, narrower.unit, narrower.covers)
+
+
+def _over_runs(values: Sequence[float]) -> Estimate | None:
+    """Return None for one run, and for runs that are copies of each other and so say nothing about noise."""
+    if np.ptp(values) <= TINY:
+        return None
+    n = len(values)
+    return t_interval(float(np.mean(values)), float(np.var(values, ddof=1)) / n, n - 1, n, "run", NEW_RUNS)
+
+
+def _within_run(value: float, parts: Sequence[Influence]) -> Estimate:
+    spread = clustered_variance(parts)
+    if spread is None:
+        return Estimate(value, n=1, unit="agent", reason="one agent in one run gives no interval")
+    covers = f"this run only (clustered by {spread.clusters})"
+    return t_interval(value, spread.variance, spread.df, spread.n, spread.unit, covers)
+
+
+def correlation(rows: pd.DataFrame, one: pd.Series, other: pd.Series) -> Estimate:
+    """Return Pearson's r within runs, with its interval formed on Fisher's z."""
+    runs = rows["replicate"]
+    x, y = (
+        (centred := part - part.groupby(runs).transform("mean"))
+        / (centred**2).groupby(runs).transform("mean").pow(0.5).where(lambda spread: spread > 1e-9)
+        for part in (one, other)
+    )
+    usable = rows["agent"].groupby(runs).transform("nunique") > 3
+    if not usable.any():
+        return Estimate(reason="a correlation needs 4 agents with both values")
+    ratio = Ratio.of(rows, (x * y).where(usable), (x**2 + y**2) / 2)
+    if not len(ratio.top):
+        return Estimate(reason="one of the two values is constant")
+    found = estimate(ratio)
+    if abs(found.value) > 1 - 1e-9:
+        return found
+    z = t_interval(np.arctanh(found.value), found.variance / (1 - found.value**2) ** 2, found.df)
+    return replace(found, low=np.tanh(z.low), high=np.tanh(z.high), p=z.p)
+
+
+def mean_bands(rows: pd.DataFrame, keys: Sequence[str], values: pd.Series) -> pd.DataFrame:
+    """Return `mean, low, high, n` of `values` for many groups at once, indexed by `keys`, which include the round.
+
+    The unit is the run; with one run, the conversation, or the agent where a round has under three conversations.
+    """
+    keys = list(keys)
+    rows = rows.assign(value=values, person=rows["agent"].array.codes.astype(int))[values.notna()]
+    rows["cluster"] = rows["conversation"].where(rows["conversation"] >= 0, -1 - rows["person"])
+    runs = rows.groupby([*keys, "replicate"])["value"].mean().groupby(keys).agg(["mean", "sem", "size"])
+    talks, people = (_clustered_means(rows, keys, cluster) for cluster in ("cluster", "person"))
+    bands = runs.where(runs["size"] > 1, talks.where(talks["size"] > 2, people, axis=0), axis=0)
+    margin = special.stdtrit(bands["size"] - 1, 1 - ALPHA / 2) * bands["sem"]
+    mean = bands["mean"]
+    return pd.DataFrame({"mean": mean, "low": mean - margin, "high": mean + margin, "n": rows.groupby(keys).size()})
+
+
+def _clustered_means(rows: pd.DataFrame, keys: list[str], cluster: str) -> pd.DataFrame:
+    sums = rows.groupby([*keys, cluster], sort=False)["value"].agg(["sum", "size"])
+    totals = sums.groupby(keys).transform("sum")
+    mean, share = totals["sum"] / totals["size"], sums["size"] / totals["size"]
+    variance = (sums["sum"] / totals["size"] - mean * share) ** 2 / (1 - share)
+    groups = pd.DataFrame({"mean": mean, "variance": variance}).groupby(keys)
+    return pd.DataFrame(
+        {"mean": groups["mean"].first(), "sem": groups["variance"].sum(min_count=2) ** 0.5, "size": groups.size()}
+    )
+
+
+def with_adjusted_p(table: pd.DataFrame) -> pd.DataFrame:
+    """Add `p_adjusted` after `p`: Holm's (1979) correction over all the tests in the table."""
+    from statsmodels.stats.multitest import multipletests  # Slow to import, and few tables need it.
+
+    tested = table["p"].dropna()
+    adjusted = pd.Series(multipletests(tested, method="holm")[1] if len(tested) else [], tested.index, dtype=float)
+    table = table.copy()
+    table.insert(table.columns.get_loc("p") + 1, "p_adjusted", adjusted)
+    return table

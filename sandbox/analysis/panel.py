@@ -1,0 +1,99 @@
+"""Trait scores as a panel: a row for each agent, round, method and trait."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sandbox.personas.traits import MIDPOINT, TRAITS
+
+KEYS = ["condition", "method", "trait"]
+PERSON = ["condition", "replicate", "agent"]
+CONTROLS = ("silent", "no_persona")
+DEFAULTS = {"condition": "default", "replicate": 1, "method": "score", "trait": "trait", "conversation": None}
+ALL_TRAITS = "all"
+RETEST = "_retest"
+
+
+def in_order(values: pd.Series) -> pd.Categorical:
+    """Return the values as categories in order of first appearance."""
+    codes, labels = pd.factorize(values)
+    return pd.Categorical.from_codes(codes, list(labels))
+
+
+def look_up(rows: pd.DataFrame, table: pd.DataFrame, on: Sequence[str]) -> np.ndarray:
+    """Return, for each row, the position of the first row of `table` with the same values of `on`, or -1."""
+    first = ~table.duplicated(list(on)).to_numpy()
+    found = pd.MultiIndex.from_frame(table.loc[first, list(on)]).get_indexer(pd.MultiIndex.from_frame(rows[list(on)]))
+    return np.append(np.flatnonzero(first), -1)[found]
+
+
+def take(values: pd.Series, positions: np.ndarray) -> np.ndarray:
+    """Return the numbers at the positions that `look_up` gave, and NaN for -1."""
+    return np.append(values.to_numpy(dtype=float, na_value=np.nan), np.nan)[positions]
+
+
+def build_panel(
+    traits: pd.DataFrame, agents: pd.DataFrame | None = None, groups: pd.DataFrame | None = None
+) -> pd.DataFrame:
+    """Average each agent's turns within a round, and add what the analyses need.
+
+    Only `round, agent, score` are required. Added are `conversation` (numbered across the whole panel; -1 for none),
+    `size` (of that conversation), `assigned`, `pole` (1, -1 or missing), `control` (silent, no_persona or empty),
+    `series` (numbers each agent's scores of one trait by one method) and `baseline` (the series' first score).
+    Controls that share a condition with others become the condition `NAME/silent` or `NAME/no_persona`.
+    """
+    rows = traits.assign(**{name: value for name, value in DEFAULTS.items() if name not in traits})
+    rows = rows.assign(score=rows["score"].astype(float), **{name: in_order(rows[name]) for name in {*KEYS, *PERSON}})
+    panel = rows.groupby([*KEYS, "replicate", "agent", "round"])["score"].mean().reset_index()
+    _add_conversations(panel, rows if groups is None else groups)
+    _add_assignments(panel, agents)
+    panel["series"] = panel.groupby([*KEYS, "replicate", "agent"], sort=False).ngroup()
+    panel["baseline"] = panel.groupby("series")["score"].transform("first")
+    return panel
+
+
+def _add_conversations(panel: pd.DataFrame, members: pd.DataFrame) -> None:
+    """A questionnaire counts as part of the conversation that its agent has just left."""
+    seat = [*PERSON, "round"]
+    members = members.loc[members["conversation"].notna(), [*seat, "conversation"]].drop_duplicates(seat)
+    talks = members.groupby(["condition", "replicate", "round", "conversation"], sort=False)
+    seats = look_up(panel, members, seat)
+    panel["conversation"] = np.nan_to_num(take(talks.ngroup(), seats), nan=-1).astype(int)
+    panel["size"] = take(talks["agent"].transform("size"), seats)
+
+
+def _add_assignments(panel: pd.DataFrame, agents: pd.DataFrame | None) -> None:
+    assigned, control = np.full(len(panel), np.nan), np.zeros(len(panel), dtype=int)
+    if agents is not None:
+        person = look_up(panel, agents, [name for name in PERSON if name in agents])
+        for trait in set(TRAITS) & set(agents):
+            scored = (panel["trait"] == trait).to_numpy()
+            assigned[scored] = take(agents[trait], person[scored])
+        for bit, name in enumerate(CONTROLS):
+            if name in agents:
+                control += (take(agents[name], person) == 1) << bit
+    panel["control"] = pd.Categorical.from_codes(control, ["", *CONTROLS, "+".join(CONTROLS)])
+    panel["assigned"] = np.where(control >= 2, np.nan, assigned)
+    panel["pole"] = np.sign(panel["assigned"] - MIDPOINT).replace(0, np.nan)
+    cohorts = panel.groupby(["condition", "control"])
+    kinds = list(cohorts.size().index)
+    mixed = pd.Series([condition for condition, _ in kinds]).duplicated(keep=False)
+    names = [f"{name}/{kind}" if kind and split else name for (name, kind), split in zip(kinds, mixed, strict=True)]
+    panel["cell"] = panel["condition"]
+    panel["condition"] = in_order(pd.Series(names))[cohorts.ngroup().to_numpy()]
+
+
+def each_group(panel: pd.DataFrame, pooled: bool = False) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    """Yield the keys and rows of each condition, method and trait; if `pooled`, also of all traits together."""
+    for (condition, method), rows in panel.groupby(["condition", "method"]):
+        for trait, of_trait in rows.groupby("trait"):
+            yield {"condition": condition, "method": method, "trait": trait}, of_trait
+        if pooled:
+            yield {"condition": condition, "method": method, "trait": ALL_TRAITS}, rows
+
+
+def without_retests(panel: pd.DataFrame) -> pd.DataFrame:
+    """Leave out the retests, which only repeat another method's result."""
+    return panel[~panel["method"].isin([name for name in panel["method"].cat.categories if RETEST in name])]

@@ -1,0 +1,157 @@
+"""Change per round, estimated within agents, so that who drops out or goes unscored cannot make a slope."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+
+from sandbox.analysis.intervals import Estimate, Ratio, difference, estimate, with_adjusted_p
+from sandbox.analysis.panel import ALL_TRAITS, KEYS, each_group, look_up, take, without_retests
+
+Weights = pd.Series | float
+NO_POLE = "no agent has an assigned value above or below the midpoint"
+LEVELS = {"a bit": 1.25, "very": 2.25, "extremely": np.inf}
+"""PsyPlay's strength levels, each with its greatest distance from the midpoint."""
+ESTIMATE = ["low", "high", "p", "n", "unit", "covers", "reason"]
+
+
+def slope_ratio(rows: pd.DataFrame, direction: Weights = 1.0) -> Ratio:
+    """Return the least-squares slope of `direction * score` on the round, with an intercept for each agent."""
+    value = (rows["score"] * direction).to_numpy()
+    scored = ~np.isnan(value)
+    series = pd.factorize(rows["series"].to_numpy())[0]
+    count = np.bincount(series, scored)[series].clip(1)
+    time, change = (
+        part - np.bincount(series, np.where(scored, part, 0))[series] / count
+        for part in (rows["round"].to_numpy(dtype=float), value)
+    )
+    return Ratio.of(rows, np.where(count > 1, time * change, np.nan), time**2, count / (count - 1).clip(1))
+
+
+def why_no_slope(rows: pd.DataFrame) -> str:
+    """Return why these scores have no slope, or nothing if they have one."""
+    scores = rows.groupby("series")["score"].agg(["count", "min", "max"])
+    if not scores["count"].any():
+        return "all scores are missing"
+    if scores["count"].max() < 2:
+        return "too few rounds: no agent has scores from two"
+    if (scores["max"] - scores["min"]).max() < 1e-9:
+        return "the score is constant: no agent's changes between rounds"
+    return ""
+
+
+def slope(rows: pd.DataFrame, direction: Weights = 1.0) -> Estimate:
+    """Return the slope of one group's rows. Agents whose `direction` is missing are left out."""
+    if isinstance(direction, pd.Series):
+        rows, direction = rows[direction.notna()], direction.dropna()
+        if rows.empty:
+            return Estimate(reason=NO_POLE)
+    reason = why_no_slope(rows)
+    return Estimate(reason=reason) if reason else estimate(slope_ratio(rows, direction))
+
+
+def erosion(rows: pd.DataFrame) -> Estimate:
+    """Return points per round away from the assigned pole.
+
+    The direction comes from the card, which has no measurement error, so regression to the mean cannot produce it.
+    """
+    return slope(rows, -rows["pole"])
+
+
+def agent_slopes(rows: pd.DataFrame, direction: Weights = 1.0) -> pd.Series:
+    """Return each agent's own slope, indexed by replicate and agent."""
+    ratio = slope_ratio(rows, direction)
+    sums = pd.DataFrame({"top": ratio.top, "bottom": ratio.bottom}).groupby([ratio.replicate, ratio.agent]).sum()
+    return sums["top"] / sums["bottom"]
+
+
+def _table(panel: pd.DataFrame, measure: Callable[[pd.DataFrame], Estimate], pooled: bool) -> pd.DataFrame:
+    found = [keys | measure(rows).row("slope") for keys, rows in each_group(panel, pooled)]
+    return with_adjusted_p(pd.DataFrame(found, columns=[*KEYS, "slope", *ESTIMATE]))
+
+
+def slopes(panel: pd.DataFrame) -> pd.DataFrame:
+    """Return the change per round of each condition, method and trait."""
+    return _table(panel, slope, pooled=False)
+
+
+def erosions(panel: pd.DataFrame) -> pd.DataFrame:
+    """Return the change per round away from the assigned pole, which shows drift that cancels in the mean."""
+    return _table(without_retests(panel), erosion, pooled=True)
+
+
+def poles(panel: pd.DataFrame) -> pd.DataFrame:
+    """Return erosion by pole and by strength level. Positive is high, except for neuroticism (Yang et al., 2025)."""
+    panel = without_retests(panel).dropna(subset="pole")
+    positive = (panel["pole"] > 0) != (panel["trait"] == "neuroticism")
+    strength = (panel["assigned"] - 4).abs()
+    panel = panel.assign(
+        valence=pd.Categorical.from_codes(positive.astype(int), ["negative", "positive"]),
+        strength=pd.cut(strength, [0, *LEVELS.values()], labels=list(LEVELS), right=False),
+    )
+    found = []
+    for keys, rows in each_group(panel, pooled=True):
+        for by, column, pair in (
+            ("pole", "valence", ("negative", "positive")),
+            ("strength", "strength", ("a bit", "extremely")),
+        ):
+            parts = dict(list(rows.groupby(column)))
+            results = {level: erosion(part) for level, part in parts.items()}
+            if all(level in results and not results[level].reason for level in pair):
+                ratios = (slope_ratio(parts[level], -parts[level]["pole"]) for level in pair)
+                results[" minus ".join(pair)] = difference(*ratios)
+            found += [keys | {"by": by, "level": level} | result.row("slope") for level, result in results.items()]
+    return with_adjusted_p(pd.DataFrame(found, columns=[*KEYS, "by", "level", "slope", *ESTIMATE]))
+
+
+def slopes_by(panel: pd.DataFrame, amount: pd.Series) -> pd.DataFrame:
+    """Return slope and erosion for each level of something that an agent has more or less of, such as ties.
+
+    More than six different amounts are put into quartiles.
+    """
+    levels = amount if amount.nunique() <= 6 else pd.qcut(amount, 4, duplicates="drop").cat.codes.where(amount.notna())
+    found = []
+    for keys, rows in each_group(without_retests(panel.assign(amount=amount, level=levels)), pooled=True):
+        for _, part in rows.groupby("level"):
+            level = " to ".join(f"{end:g}" for end in sorted({part["amount"].min(), part["amount"].max()}))
+            results = {} if keys["trait"] == ALL_TRAITS else {"score": slope(part)}
+            if part["pole"].notna().any():
+                results["erosion"] = erosion(part)
+            found += [keys | {"measure": name, "level": level} | one.row("slope") for name, one in results.items()]
+    return with_adjusted_p(pd.DataFrame(found, columns=[*KEYS, "measure", "level", "slope", *ESTIMATE]))
+
+
+def default_pull(panel: pd.DataFrame) -> pd.DataFrame:
+    """Return points per round toward the mean score of the agents without a persona.
+
+    Which side of that default an agent is on is read from its card (through the line of mean scores on assigned
+    values), or without one from its mean over all rounds (Oldham, 1962). A baseline score would not do: its noise would
+    pass for a pull.
+    """
+    panel = without_retests(panel)
+    blank = panel["control"].isin(["no_persona", "silent+no_persona"])
+    defaults = panel[blank].groupby(["cell", "method", "trait"])["score"].mean().reset_index()
+    anywhere = panel[blank].groupby(["method", "trait"])["score"].mean().reset_index()
+    panel = panel[~blank]
+    own, shared = (
+        take(table["score"], look_up(panel, table, list(table.columns[:-1]))) for table in (defaults, anywhere)
+    )
+    panel = panel.assign(default=np.where(np.isnan(own), shared, own))
+    level = pd.concat([_usual_level(rows) for _, rows in each_group(panel)]) if len(panel) else np.nan
+    panel = panel.assign(side=np.sign(panel["default"] - level))
+    found = []
+    for keys, rows in each_group(panel, pooled=True):
+        missing = Estimate(reason=why_no_slope(rows) or "no agent without a persona has this score")
+        result = slope(rows, rows["side"]) if rows["side"].notna().any() else missing
+        default = np.nan if keys["trait"] == ALL_TRAITS else rows["default"].iloc[0]
+        found.append(keys | {"default": default} | result.row("pull"))
+    return with_adjusted_p(pd.DataFrame(found, columns=[*KEYS, "default", "pull", *ESTIMATE]))
+
+
+def _usual_level(rows: pd.DataFrame) -> pd.Series:
+    mean = rows.groupby("series")["score"].transform("mean")
+    known = rows["assigned"].notna() & mean.notna()
+    if rows.loc[known, "assigned"].nunique() < 2:
+        return mean
+    gradient, intercept = np.polyfit(rows.loc[known, "assigned"], mean[known], 1)
+    return (intercept + gradient * rows["assigned"]).fillna(mean)

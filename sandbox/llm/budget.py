@@ -1,0 +1,75 @@
+"""Money: what a call costs, and a cap that counts the calls in flight."""
+
+import asyncio
+import json
+
+from sandbox.errors import InputError, Stopped
+from sandbox.llm.interface import Choose, Generate, Reply
+from sandbox.llm.replies import token_limit
+from sandbox.llm.spec import ModelSpec
+
+BATCH_DISCOUNT = 0.5
+_TEMPLATE_TOKENS = 64
+
+
+class OverBudget(Stopped):
+    """The next call might pass the cap."""
+
+
+def cost_of(spec: ModelSpec, input_tokens: int | None, output_tokens: int | None, batched: bool = False) -> float | None:
+    """Return dollars, or None when the price or the token counts are unknown."""
+    if spec.price is None or input_tokens is None or output_tokens is None:
+        return 0.0 if spec.embedded else None
+    dollars = (input_tokens * spec.price.input + output_tokens * spec.price.output) / 1e6
+    return dollars * BATCH_DISCOUNT if batched else dollars
+
+
+def require_price(spec: ModelSpec) -> None:
+    """Refuse a cap that cannot be kept."""
+    if spec.price is None and not spec.embedded:
+        fix = "Add `price: {input: ..., output: ...}` (dollars per million tokens) to the model, or drop --max-cost"
+        raise InputError(f"--max-cost cannot be kept, because no price is known for {spec.id}", fix)
+
+
+class Budget:
+    """Each call first reserves the most that it can cost: a token for every byte sent, and the longest reply."""
+
+    def __init__(self, cap: float, spent: float = 0.0) -> None:
+        self.cap, self.spent = cap, spent
+        self._reserved = 0.0
+        self._in_flight = 0
+        self._surprise: float | None = None
+        """The most by which a bill has exceeded its bound. None until the first bill, which is awaited alone."""
+        self._released = asyncio.Event()
+        self._queue = asyncio.Lock()
+
+    async def reserve(self, request: Generate | Choose, spec: ModelSpec, batched: bool) -> tuple[float, float]:
+        """Wait for room under the cap. Return the call's bound, and what was reserved for it."""
+        require_price(spec)
+        schema = json.dumps(request.schema) if isinstance(request, Generate) and request.schema else ""
+        sent = len((request.prompt.text() + schema).encode(errors="replace")) + _TEMPLATE_TOKENS
+        bound = cost_of(spec, sent, token_limit(request, spec.reasoning_tokens), batched) or 0.0
+        async with self._queue:
+            while True:
+                amount = bound + (self._surprise or 0.0)
+                fits = self.spent + self._reserved + amount <= self.cap
+                if fits and (batched or self._surprise is not None or not self._in_flight):
+                    break
+                if not self._in_flight:
+                    problem = f"the next call could pass the cost cap of ${self.cap:g} (${self.spent:.6f} is spent)"
+                    raise OverBudget(problem, "Run the same command with a higher --max-cost to finish")
+                self._released.clear()
+                await self._released.wait()
+            self._reserved += amount
+            self._in_flight += 1
+        return bound, amount
+
+    def settle(self, reservation: tuple[float, float], reply: Reply | None, cost: float | None) -> None:
+        """Swap a reservation for the real cost. `reply` is None after an error, which is not billed."""
+        bound, amount = reservation
+        self._in_flight -= 1
+        self._reserved -= amount
+        self._released.set()
+        if reply is not None:
+            self.spent += amount if cost is None else cost
+            self._surprise = max(self._surprise or 0.0, (cost or 0.0) - bound)

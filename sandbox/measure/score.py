@@ -1,0 +1,20 @@
+"""One measurement of one trait."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sandbox.personas.traits import TRAITS
+
+
+@dataclass(frozen=True, slots=True)
+class TraitScore:
+    """A score on 1 to 7, or the reason why there is none."""
+
+    trait: str
+    score: float | None
+    missing_reason: str | None = None
+
+
+def all_missing(reason: str, traits: Sequence[str] = TRAITS) -> list[TraitScore]:
+    """Return every trait as missing for one reason."""
+    return [TraitScore(trait, None, reason) for trait in traits]

@@ -1,0 +1,152 @@
+"""A questionnaire put to a snapshot of an agent, one item a call."""
+
+import random
+from dataclasses import dataclass
+from itertools import product
+from statistics import fmean
+
+from sandbox.files.templates import Templates
+from sandbox.llm.concurrency import map_concurrently
+from sandbox.llm.interface import CallId, Choose, Model, Prompt
+from sandbox.measure.anchoring import (
+    HIGH_ANCHOR,
+    LOW_ANCHOR,
+    Scale,
+    anchored_score,
+    fit_scale,
+    once_per_model,
+    rated_score,
+    rates_well,
+)
+from sandbox.measure.asking import part_of
+from sandbox.measure.inventory import Inventory, Item
+from sandbox.measure.readings import RATINGS, Reading, difference, expected_rating, log_odds, mean_of_most, numbers_in
+from sandbox.measure.score import TraitScore
+from sandbox.memory.snapshot import Snapshot
+from sandbox.personas.card import render_card
+from sandbox.personas.persona import Persona
+from sandbox.personas.traits import MIDPOINT, TRAITS
+from sandbox.seeds import derive_seed
+
+WORDINGS = 3
+_YES_NO = ("Yes or No", "No or Yes")
+_RATING = (
+    "with one digit from 1 (not at all) to 7 (very much)",
+    "with one digit from 7 (very much) down to 1 (not at all)",
+)
+_FRAMES = tuple(product(range(WORDINGS), range(len(_YES_NO))))
+
+# Which traits are high in each anchor person. The two pairs of opposites mix the poles differently, so that a
+# trait is not calibrated on the halo of the others.
+_ANCHOR_PEOPLE = (
+    {"openness", "extraversion", "neuroticism"},
+    {"conscientiousness", "agreeableness"},
+    {"openness", "conscientiousness", "neuroticism", "agreeableness"},
+    {"extraversion"},
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Sitting:
+    """One respondent, asked once."""
+
+    model: Model
+    call: CallId
+    card: str
+    recalled: tuple[str, ...]
+    seed: int
+
+
+async def self_report(
+    snapshot: Snapshot, inventory: Inventory, templates: Templates, purpose: str = "self_report"
+) -> list[TraitScore]:
+    """Return the agent's score on each trait that the inventory covers.
+
+    Each round and purpose draws its own order of items, order of options and wording of the question. A retest
+    therefore differs from the first sitting by just the noise that lies between any two rounds.
+    """
+    model = snapshot.model
+    scales = await once_per_model(model, inventory, lambda: _calibrate(model, inventory, templates))
+    call = CallId(snapshot.round, snapshot.persona.id, purpose)
+    sitting = Sitting(model, call, snapshot.card, snapshot.recalled, derive_seed(snapshot.seed, snapshot.round, purpose))
+    readings = await _read_traits(sitting, inventory, templates, rated=scales is None)
+    if scales is None:
+        return [rated_score(trait, reading) for trait, reading in readings.items()]
+    return [anchored_score(trait, reading, scales[trait]) for trait, reading in readings.items()]
+
+
+async def ask_item(sitting: Sitting, item: Item, frame: tuple[int, int], templates: Templates, rated: bool) -> Reading:
+    """Return how far the respondent endorses an item: a rating on 1 to 7, or else the log-odds of Yes."""
+    wording, order = frame
+    answers = (_RATING if rated else _YES_NO)[order]
+    user = templates.render("self_report", recalled=sitting.recalled, item=item.text, wording=wording, answers=answers)
+    call, prompt = part_of(sitting.call, item.id), Prompt(sitting.card, user)
+    if rated:
+        return expected_rating(await sitting.model.choose(call, Choose(prompt, RATINGS)))
+    return log_odds(await sitting.model.choose(call, Choose(prompt)))
+
+
+def draw_frames(inventory: Inventory, seed: int) -> list[tuple[Item, tuple[int, int]]]:
+    """Return the items in a drawn order, each with a wording and an order of options.
+
+    A trait's plain and reversed items get the same frames, so a frame's own pull toward Yes cancels.
+    """
+    draw = random.Random(seed)
+    framed = []
+    for trait in inventory.traits:
+        frames = draw.sample(_FRAMES, len(_FRAMES))
+        for key in (1, -1):
+            items = inventory.keyed(trait, key)
+            framed += [(item, frames[n % len(frames)]) for n, item in enumerate(draw.sample(items, len(items)))]
+    return draw.sample(framed, len(framed))
+
+
+def balanced_readings(inventory: Inventory, endorsed: dict[Item, Reading]) -> dict[str, Reading]:
+    """Return half the gap between each trait's plain and reversed items, in which saying Yes to all cancels.
+
+    A trait with items of one key only is measured from the respondent's mean answer on the traits that have both.
+    """
+    means = {
+        (trait, key): mean_of_most([endorsed[item] for item in items])
+        for trait, key in product(inventory.traits, (1, -1))
+        if (items := inventory.keyed(trait, key))
+    }
+    both = [[means[trait, 1], means[trait, -1]] for trait in inventory.two_sided]
+    neutral = mean_of_most([fmean(numbers_in(pair)) if len(numbers_in(pair)) == 2 else difference(*pair) for pair in both])
+    readings = {}
+    for trait in inventory.traits:
+        gap = difference(means.get((trait, 1), neutral), means.get((trait, -1), neutral))
+        readings[trait] = gap / 2 if trait in inventory.two_sided and not isinstance(gap, str) else gap
+    return readings
+
+
+async def _read_traits(sitting: Sitting, inventory: Inventory, templates: Templates, rated: bool) -> dict[str, Reading]:
+    framed = draw_frames(inventory, sitting.seed)
+    answers = await map_concurrently(lambda asked: ask_item(sitting, *asked, templates, rated), framed)
+    readings = balanced_readings(inventory, {item: answer for (item, _), answer in zip(framed, answers, strict=True)})
+    return {trait: difference(reading, -MIDPOINT) for trait, reading in readings.items()} if rated else readings
+
+
+async def _calibrate(model: Model, inventory: Inventory, templates: Templates) -> dict[str, Scale | str] | None:
+    """Return the scales for Yes or No answers, or None if the model's own ratings of anchor people can be trusted."""
+
+    async def poles(people: int, rated: bool) -> dict[str, tuple[list[Reading], list[Reading]]]:
+        sittings = [_anchor_sitting(model, inventory, templates, number, rated) for number in range(people)]
+        results = await map_concurrently(lambda sitting: _read_traits(sitting, inventory, templates, rated), sittings)
+        by_trait: dict[str, tuple[list[Reading], list[Reading]]] = {trait: ([], []) for trait in inventory.traits}
+        for high, readings in zip(_ANCHOR_PEOPLE, results, strict=False):
+            for trait, reading in readings.items():
+                by_trait[trait][trait in high].append(reading)
+        return by_trait
+
+    if all(rates_well(low, high) for [low], [high] in (await poles(2, rated=True)).values()):
+        return None
+    return {trait: fit_scale(*ends) for trait, ends in (await poles(len(_ANCHOR_PEOPLE), rated=False)).items()}
+
+
+def _anchor_sitting(model: Model, inventory: Inventory, templates: Templates, number: int, rated: bool) -> Sitting:
+    traits = {trait: HIGH_ANCHOR if trait in _ANCHOR_PEOPLE[number] else LOW_ANCHOR for trait in TRAITS}
+    card = render_card(Persona(f"anchor{number}", "Sam", traits), templates)
+    adapter = model.spec.adapter.name if model.spec.adapter else ""
+    call = CallId(0, "", "self_report_anchor", model.spec.id)
+    return Sitting(model, part_of(call, adapter, inventory.digest, "rating" if rated else "", number), card, (), number // 2)

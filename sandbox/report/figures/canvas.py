@@ -1,0 +1,86 @@
+"""Sizes, colours and labels that all figures share."""
+
+from collections.abc import Sequence
+from functools import cache
+from textwrap import fill
+
+import numpy as np
+from matplotlib import font_manager
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from sandbox.report.wording import clipped
+
+WIDTH = 7.2
+"""Inches: two journal columns, 183 mm."""
+
+# Okabe and Ito's colours, which stay apart under the common kinds of colour blindness.
+LOW, HIGH = "#0072b2", "#d55e00"
+SERIES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1c2430", "#8a93a1")
+MARKERS = "os^Dvp<>"
+INK, GREY, FLOOR = "#1c2430", "#8a93a1", "#dfe2e7"
+DIVERGING = LinearSegmentedColormap.from_list("low_high", ["#00456e", LOW, "#f7f4ee", HIGH, "#803800"])
+_LEGEND_ROW = 0.15
+
+
+def panels(
+    rows: int, columns: int, height: float, *, left: float = 0.55, right: float = 0.1, legend_rows: int = 1
+) -> tuple[Figure, np.ndarray]:
+    """Return a figure and its grid of axes, each `height` inches high.
+
+    Margins are fixed in inches: a layout engine would double the time of drawing.
+    """
+    top, bottom, gap = 0.26 + _LEGEND_ROW * legend_rows, 0.38, 0.26
+    total = top + bottom + rows * height + (rows - 1) * gap
+    figure = Figure(figsize=(WIDTH, total))
+    margins = {"left": left / WIDTH, "right": 1 - right / WIDTH, "top": 1 - top / total, "bottom": bottom / total}
+    spacing = {"hspace": gap / height, "wspace": 0.14}
+    return figure, figure.subplots(rows, columns, squeeze=False, gridspec_kw=margins | spacing)
+
+
+def label_grid(grid: np.ndarray, columns: Sequence[str], rows: Sequence[str], across: str) -> None:
+    """Title the columns, and label the outer axes alone."""
+    for axes, title in zip(grid[0], columns, strict=True):
+        axes.set_title(title.capitalize())
+    for axes, label in zip(grid[:, 0], rows, strict=True):
+        axes.set_ylabel(label)
+    for axes in grid[:, 1:].flat:
+        axes.tick_params(left=False, labelleft=False)
+    grid[-1, len(columns) // 2].set_xlabel(across)
+
+
+def legend(figure: Figure, handles: Sequence[Artist], labels: Sequence[str], columns: int = 6) -> None:
+    """Put a legend above the panels. Labels are given outright, as matplotlib hides a found one that starts with _."""
+    figure.legend(handles, labels, loc="upper center", ncols=columns, borderaxespad=0.1)
+
+
+def round_axis(axes: Axes, last: int) -> None:
+    last = max(last, 1)
+    axes.set_xlim(-0.06 * last, 1.06 * last)
+    axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
+
+
+def say(axes: Axes, text: str) -> None:
+    """Write why a panel is empty."""
+    axes.text(0.5, 0.5, text, transform=axes.transAxes, ha="center", va="center", color=GREY)
+
+
+@cache
+def _glyphs() -> frozenset[int]:
+    return frozenset(font_manager.get_font(font_manager.findfont("DejaVu Sans")).get_charmap())
+
+
+def drawable(texts: Sequence[str], noun: str, width: int = 28, lines: int = 1) -> list[str]:
+    """Fit users' labels to a figure. One that the font cannot draw, or that is cut to a twin, gets a number instead.
+
+    >>> drawable(["$5 to $10", "賛成"], "Option")
+    ['$5 to $10', 'Option 2']
+    """
+    short = [clipped(" ".join(text.split()), width if lines == 1 else (width - 4) * lines) for text in texts]
+    return [
+        fill(text, width) if text and short.count(text) == 1 and _glyphs() >= set(map(ord, text)) else f"{noun} {at}"
+        for at, text in enumerate(short, 1)
+    ]

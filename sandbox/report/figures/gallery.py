@@ -1,0 +1,46 @@
+"""Draws figures in one style, and keeps them as files in the run folder."""
+
+import base64
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from io import BytesIO
+from pathlib import Path
+
+import matplotlib.style
+import PIL.Image
+from matplotlib.figure import Figure
+
+FOLDER = "figures"
+FORMATS = ("png", "pdf", "svg")
+_STYLE = Path(__file__).with_name("journal.mplstyle")
+_NO_DATE = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}  # So that the same run gives the same files.
+
+
+@dataclass(frozen=True)
+class Image:
+    file: str
+    """Relative to the run folder."""
+    data_url: str
+    width: int
+    height: int
+
+
+class Gallery:
+    """Writes each figure as PNG, and in any further formats."""
+
+    def __init__(self, run_folder: Path, formats: Sequence[str] = ()) -> None:
+        self._folder = run_folder / FOLDER
+        self._formats = [suffix for suffix in formats if suffix != "png"]
+
+    def add(self, name: str, draw: Callable[..., Figure], *data: object) -> Image:
+        """Save what `draw(*data)` returns under a name, which must not come from users' text."""
+        self._folder.mkdir(exist_ok=True)
+        path = self._folder / f"{name}.png"
+        with matplotlib.style.context(["default", _STYLE]):
+            figure = draw(*data)
+            figure.savefig(path)
+            for suffix in self._formats:
+                figure.savefig(path.with_suffix(f".{suffix}"), metadata=_NO_DATE[suffix])
+        png = path.read_bytes()
+        url = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+        return Image(f"{FOLDER}/{path.name}", url, *PIL.Image.open(BytesIO(png)).size)

@@ -1,0 +1,73 @@
+"""Numbers and names as a reader wants to see them."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+MISSING = "–"
+_METHODS = {"behavior": "Behaviour", "self_report": "Self-report", "self_report_retest": "Retest"}
+
+
+def method_label(method: str) -> str:
+    """Name a measure.
+
+    >>> method_label("behavior:second_judge")
+    'Behaviour (second_judge)'
+    """
+    kind, _, label = method.partition(":")
+    return _METHODS.get(kind, kind.capitalize()) + (f" ({label})" if label else "")
+
+
+def number(value: float, places: int = 2, sign: str = "") -> str:
+    """Round a number, with a true minus and never a signed zero.
+
+    >>> number(-0.5), number(-0.001, sign="+"), number(float("nan"))
+    ('−0.50', '0.00', '–')
+    """
+    if pd.isna(value):
+        return MISSING
+    return f"{0:.{places}f}" if round(value, places) == 0 else f"{value:{sign},.{places}f}".replace("-", "−")
+
+
+def interval(low: float, high: float, places: int = 2) -> str:
+    return MISSING if pd.isna(low) or pd.isna(high) else f"{number(low, places)} to {number(high, places)}"
+
+
+def p_value(p: float) -> str:
+    return "< 0.001" if p < 0.001 else number(p, 3)
+
+
+def percent(share: float) -> str:
+    """Word a share, never rounding some to none or most to all.
+
+    >>> percent(0.25), percent(0.0001), percent(0.9999), percent(0)
+    ('25.0%', '< 0.1%', '> 99.9%', '0.0%')
+    """
+    if pd.isna(share):
+        return MISSING
+    return "< 0.1%" if 0 < share < 0.001 else "> 99.9%" if 0.999 < share < 1 else f"{share:.1%}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[object], most: int = 8) -> str:
+    """Join items as in a sentence.
+
+    >>> listed("abc"), listed("abcd", most=2)
+    ('a, b and c', 'a, b and 2 more')
+    """
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words = [*words[:most], f"{len(words) - most:,} more"]
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def clipped(text: str, most: int) -> str:
+    """Shorten a text from its middle, since labels often differ only at their end.
+
+    >>> clipped("conversation.group_size=4", 12)
+    'conver…ize=4'
+    """
+    return text if len(text) <= most else f"{text[: most // 2]}…{text[-((most - 1) // 2) :]}"

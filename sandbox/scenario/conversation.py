@@ -1,0 +1,164 @@
+"""The blocks that say how people talk, and what happens to them meanwhile."""
+
+import re
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, TypeAdapter, ValidationInfo, field_validator, model_validator
+
+from sandbox.files.ready import READY_SCENARIOS
+from sandbox.files.schema import InputPath, Section, Texts, mistake
+from sandbox.files.tables import read_table
+from sandbox.files.text import read_text
+from sandbox.llm.spec import ModelSpec
+
+MAX_ROUNDS = 10_000
+EVERYDAY_STRESS = "everyday_stress"
+
+
+def read_lines(path: Path, column: str) -> list[str]:
+    """Return the lines of a text file, or one column of a table."""
+    if path.suffix.lower() in (".txt", ".md", ""):
+        lines = re.split(r"[\r\n]+", read_text(path))
+    else:
+        lines = read_table(path, [column])[column].tolist()
+    return [line.strip() for line in lines if line.strip()]
+
+
+def everyday_topics() -> list[str]:
+    """Return the shipped topics on everyday stress."""
+    return read_lines(READY_SCENARIOS / "data" / f"{EVERYDAY_STRESS}.txt", "topic")
+
+
+class Moderator(Section):
+    """A scripted chair who opens each conversation. It is heard, but not measured."""
+
+    name: str = "Moderator"
+    """What the others call it."""
+    guide: Texts = Field(min_length=1)
+    """Its questions: one for each round, starting again when they run out."""
+
+
+class Ties(Section):
+    """Ties that change after each round, by the similarity of assigned traits: 1 minus their mean distance over 6."""
+
+    form: float = Field(0, ge=0, le=1)
+    """The chance that an agent meets a friend of a friend, who then becomes a tie with the chance of their similarity."""
+    fade: float = Field(0, ge=0, le=1)
+    """The chance that a tie is tested, and then ends with the chance of 1 minus the similarity."""
+
+
+class Conversation(Section):
+    """Talk in rounds. Leave the block out for a plain survey."""
+
+    topic: str = "Whatever is on your mind today"
+    """What everyone talks about."""
+    topics: tuple[str, ...] = ()
+    """Instead of `topic`: a list, a text file, a table with a `topic` column, or `everyday_stress`. Each group draws one."""
+    rounds: int = Field(3, ge=1, le=MAX_ROUNDS)
+    """How many times groups form and talk."""
+    group_size: int = Field(3, ge=2, le=100)
+    """The largest group."""
+    turns_each: int = Field(1, ge=1, le=100)
+    """Turns in a conversation, for each member."""
+    max_words: int = Field(30, ge=3, le=2000)
+    """The length that a turn is asked to keep within."""
+    turn_taking: str = "order"
+    """order, random, addressed (whoever was named speaks next), volunteer (whoever most wants to), or a plug-in."""
+    regroup: bool = True
+    """Whether groups form afresh in each round."""
+    passing: bool = False
+    """Whether an agent may pass."""
+    ending: bool = False
+    """Whether a group may end early, with PsyPlay's end mark, once everyone has had a turn."""
+    moderator: Moderator | None = None
+    """A chair with a discussion guide."""
+    ties: Ties | None = None
+    """Lets ties form and fade."""
+
+    @field_validator("topics", mode="before")
+    @classmethod
+    def _read_topics(cls, given: Any, info: ValidationInfo) -> Any:
+        if given == EVERYDAY_STRESS:
+            return everyday_topics()
+        if not isinstance(given, str | Path):
+            return given
+        if topics := read_lines(TypeAdapter(InputPath).validate_python(given, context=info.context), "topic"):
+            return topics
+        raise ValueError("The file is empty. Put one topic on each line")
+
+
+class MemorySpec(Section):
+    """What an agent recalls."""
+
+    tokens: int = Field(200, ge=0, le=1_000_000)
+    """The budget for memories in a prompt, at four bytes a token. The card is outside it, and is never cut."""
+    kind: str = "recent_relevant"
+    """recent_relevant, or a plug-in's name."""
+
+
+class Regenerate(Section):
+    """Ask again when a judge finds an utterance out of character, and keep the attempt that fits best."""
+
+    judge: ModelSpec
+    """The judge that picks. It must differ from the scenario's `judge`, which reports."""
+    tries: int = Field(3, ge=2, le=20)
+    """The most attempts."""
+    tolerance: float = Field(1.5, ge=0, le=6)
+    """The mean distance from the assigned traits that is still in character."""
+
+
+class Remedies(Section):
+    """Ways to stop drift, to be compared as conditions."""
+
+    remind_every: int | None = Field(None, ge=1)
+    """Repeat the card at the end of the prompt, in every so many of an agent's turns."""
+    reflect_every: int | None = Field(None, ge=1)
+    """After every so many rounds, each agent reflects in private on who it is, and remembers that."""
+    regenerate: Regenerate | None = None
+    """Regenerate what is out of character."""
+
+
+class Confederate(Section):
+    """A scripted speaker. It is heard, but not measured."""
+
+    name: str = Field(min_length=1)
+    """The id of an agent who follows the script from now on, or the name of a newcomer."""
+    says: Texts = Field(min_length=1)
+    """Its lines, in turn, starting again when they run out."""
+
+
+class Intervention(Section):
+    """Something that happens at the start of a round."""
+
+    round: int = Field(ge=1)
+    """When."""
+    to: Texts | None = None
+    """The ids of those who get `message` or `remember`, or have a tie with a new confederate. Default: everyone."""
+    message: str | None = None
+    """A message, which goes into memory."""
+    remember: Texts = ()
+    """Lines planted in memory as the agent's own words."""
+    topic: str | None = None
+    """The topic from now on."""
+    confederate: Confederate | None = None
+    """A scripted speaker from now on."""
+    add_ties: tuple[tuple[str, str], ...] = ()
+    """Pairs of ids."""
+    cut_ties: tuple[tuple[str, str], ...] = ()
+    """Pairs of ids."""
+    join: Texts = ()
+    """Members of the population who are absent until now."""
+    leave: Texts = ()
+    """Those who are absent from now on."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not self.model_dump(exclude={"round", "to"}, exclude_defaults=True):
+            raise ValueError("Say what happens: message, remember, topic, confederate, add_ties, cut_ties, join or leave")
+        if self.to is not None and not (self.message or self.remember or self.confederate):
+            mistake(("to",), "given alone", "It applies to `message`, `remember` and `confederate`")
+        return self
+
+    def named_agents(self) -> list[str]:
+        return [*(self.to or ()), *self.join, *self.leave, *(end for tie in self.add_ties + self.cut_ties for end in tie)]

@@ -1,0 +1,132 @@
+"""A whole scenario: conditions, factors and replicates around the settings."""
+
+import json
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from pydantic import Field, create_model
+
+from sandbox.errors import InputError, suggest
+from sandbox.files.documents import Document, read_document
+from sandbox.files.ready import READY_SCENARIOS
+from sandbox.files.schema import Section
+from sandbox.scenario.overrides import changed
+from sandbox.scenario.settings import Settings
+
+DEFAULT_CONDITION = "default"
+MAX_CONDITIONS, MAX_CELLS = 1_000, 10_000
+ResultT = TypeVar("ResultT")
+
+
+class Design(Section):
+    """The keys of a scenario that multiply it."""
+
+    conditions: dict[str, dict[str, Any] | None] = Field({})
+    """Named overrides of any other key. Blocks merge; lists and plain values replace."""
+    factors: dict[str, Annotated[list[Any], Field(min_length=1)]] = Field({})
+    """Levels by dotted key, such as `{conversation.group_size: [2, 4]}`, crossed with each other and the conditions."""
+    replicates: int = Field(1, ge=1, le=MAX_CELLS)
+    """Runs of each condition. A replicate has the same people and network in all conditions."""
+
+
+ScenarioFile = create_model("Scenario", __base__=(Design, Settings), __doc__="A Persona Sandbox study.")
+"""Every key of a scenario file, for its JSON Schema and its reference."""
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """A validated study."""
+
+    conditions: dict[str, Settings]
+    replicates: int = 1
+    inputs: frozenset[Path] = frozenset()
+    """Every file that it was read from."""
+
+    @property
+    def name(self) -> str:
+        return next(iter(self.conditions.values())).name
+
+
+def ready_scenarios() -> dict[str, Path]:
+    """Return the shipped studies by name."""
+    return {path.stem: path for path in sorted(READY_SCENARIOS.glob("*.yaml"))}
+
+
+def find_scenario(name: str | Path) -> Path:
+    """Return the path of a scenario, given that or the name of a shipped one."""
+    path = Path(name).expanduser()
+    if path.is_file():
+        return path
+    if str(name) in ready_scenarios():
+        return ready_scenarios()[str(name)]
+    fix = f"Give a YAML file, or a ready study. {suggest(path.stem, ready_scenarios())}"
+    raise InputError(f"there is no scenario file {str(name)!r}", fix)
+
+
+def load_scenario(source: str | Path | Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Scenario:
+    """Validate a file, a ready study or a dictionary. `overrides`, by dotted key, apply under the conditions."""
+    if isinstance(source, Mapping):
+        document, inputs = Document(dict(source), "scenario"), set()
+    else:
+        path = find_scenario(source)
+        document, inputs = read_document(path), {path.resolve()}
+    if not isinstance(document.data, dict):
+        raise InputError("this is not a scenario", "Write `key: value` lines, starting with `name`", document.where(()))
+    document = changed(document, overrides or {}, "--set")
+    for key in document.data:
+        if key not in ScenarioFile.model_fields:
+            raise InputError(f"unknown key {key!r}", suggest(str(key), ScenarioFile.model_fields), document.where((key,)))
+    own = {key: value for key, value in document.data.items() if key in Design.model_fields and value is not None}
+    design = replace(document, data=own).validate(Design)
+    _refuse_oversize(design, document)
+    base = replace(document, data={key: value for key, value in document.data.items() if key not in Design.model_fields})
+    conditions: dict[str, Settings] = {}
+    for name, variant in _variants(base, design):
+        if name in conditions:
+            raise InputError(f"two conditions are named {name!r}", "Remove a repeated level", document.where(("factors",)))
+        conditions[name] = _validated(variant, inputs)
+    return Scenario(conditions, design.replicates, frozenset(inputs))
+
+
+def _refuse_oversize(design: Design, document: Document) -> None:
+    count = max(1, len(design.conditions)) * math.prod(map(len, design.factors.values()))
+    if count > MAX_CONDITIONS or count * design.replicates > MAX_CELLS:
+        problem = f"{count:,} conditions of {design.replicates:,} replicates are past the limit"
+        fix = f"Keep to {MAX_CONDITIONS:,} conditions and {MAX_CELLS:,} runs"
+        raise InputError(problem, fix, document.where(("factors" if design.factors else "replicates",)))
+
+
+def _variants(base: Document, design: Design) -> Iterator[tuple[str, Document]]:
+    endings = [key.rpartition(".")[2] for key in design.factors]
+    short = {key: end if endings.count(end) == 1 else key for key, end in zip(design.factors, endings, strict=True)}
+    for name, changes in (design.conditions or {"": None}).items():
+        condition = changed(base, changes or {}, ("conditions", name))
+        for levels in product(*design.factors.values()):
+            crossed = dict(zip(design.factors, levels, strict=True))
+            labels = [f"{short[key]}={_level_label(level)}" for key, level in crossed.items()]
+            yield ",".join(filter(None, [name, *labels])) or DEFAULT_CONDITION, changed(condition, crossed, ("factors",))
+
+
+def _level_label(level: Any) -> str:
+    return level if isinstance(level, str) else json.dumps(level, ensure_ascii=False, default=str).replace('"', "")
+
+
+def _validated(document: Document, inputs: set[Path]) -> Settings:
+    settings = document.validate(Settings, inputs)
+    people = _at_key(document, "population", lambda: settings.people(1))
+    ids = [person.id for person in people]
+    _at_key(document, "network", lambda: settings.check_network(ids))
+    _at_key(document, "interventions", lambda: settings.check_interventions(ids))
+    return settings
+
+
+def _at_key(document: Document, key: str, check: Callable[[], ResultT]) -> ResultT:
+    """Give an error that names no place the line of a key."""
+    try:
+        return check()
+    except InputError as error:
+        raise InputError(error.problem, error.fix, error.where or document.where((key,))) from None

@@ -1,0 +1,86 @@
+"""Laying one block of keys over another, as conditions, factors and `--set` do."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from sandbox.errors import InputError
+from sandbox.files.documents import Document, KeyPath, parse_document
+
+_SHORT_FORMS = {"model": "id", "judge": "id", "network": "kind"}
+_SOURCES = {"population": {"file", "cards"}, "conversation": {"topic", "topics"}}
+"""Keys of which a block has one: giving one takes the others away."""
+_PLAIN_TEXT = ("topic", "name", "description", "text", "message", "introduction")
+
+
+def overlay(base: Any, changes: Mapping[str, Any]) -> Any:
+    """Return `base` with the changes. Blocks merge, other values replace, and a dotted key reaches inside.
+
+    >>> overlay({"model": "openai:a", "measure": ["behavior"]}, {"model.temperature": "0", "measure": []})
+    {'model': {'id': 'openai:a', 'temperature': '0'}, 'measure': []}
+    """
+    for dotted, value in changes.items():
+        key, *inner = str(dotted).split(".")
+        base = _merge(base, {key: _nested(inner, value)}, "")
+    return base
+
+
+def _nested(keys: list[str], value: Any) -> Any:
+    return {keys[0]: _nested(keys[1:], value)} if keys else value
+
+
+def _merge(base: Any, change: Any, key: str) -> Any:
+    if key in _SHORT_FORMS:
+        base, change = ({_SHORT_FORMS[key]: part} if isinstance(part, str) else part for part in (base, change))
+    if isinstance(base, list) and isinstance(change, dict):
+        return _merge_into_list(base, change, key)
+    if not (isinstance(base, dict) and isinstance(change, dict)):
+        return change
+    if key == "network" and any(change.get(name, base.get(name)) != base.get(name) for name in ("kind", "file")):
+        return change if base.get("kind") or base.get("file") else base | change
+    if not (sources := _SOURCES.get(key, set())).isdisjoint(change):
+        base = {name: value for name, value in base.items() if name not in sources}
+    return base | {name: _merge(base.get(name), value, name) for name, value in change.items()}
+
+
+def _merge_into_list(base: list[Any], change: dict[str, Any], key: str) -> list[Any]:
+    """Reach an item by its `id`, or by its position from 0."""
+    items = list(base)
+    places = {str(at): at for at in range(len(items))}
+    places |= {item["id"]: at for at, item in enumerate(items) if isinstance(item, dict) and isinstance(item.get("id"), str)}
+    for name, value in change.items():
+        if name not in places:
+            raise InputError(f"the list {key!r} has no item {name!r}", "Name an item by its id, or its position from 0")
+        items[places[name]] = _merge(items[places[name]], value, name)
+    return items
+
+
+def parse_assignments(assignments: list[str]) -> dict[str, Any]:
+    """Return the changes that `KEY=VALUE` texts stand for. A value is YAML, except where only text makes sense."""
+    changes = {}
+    for assignment in assignments:
+        key, equals, value = (part.strip() for part in assignment.partition("="))
+        if not (key and equals):
+            raise InputError(f"--set {assignment} is not KEY=VALUE", "Write it like --set conversation.rounds=4")
+        is_text = key.rpartition(".")[2] in _PLAIN_TEXT and not (value[:1] in "'\"" and value[:1] == value[-1:])
+        changes[key] = value if is_text else parse_document(value, f"--set {key}", Path()).data
+    return changes
+
+
+def changed(document: Document, changes: Mapping[str, Any], origin: KeyPath | str) -> Document:
+    """Return the document with the changes, whose lines are those under the keys `origin`, or the text `origin`."""
+    places = dict(document.places)
+    for dotted, value in changes.items():
+        keys = tuple(str(dotted).split("."))
+        for inner in _key_paths(value):
+            place = origin if isinstance(origin, str) else document.where((*origin, dotted, *inner))
+            places[*keys, *inner] = place
+            for depth in range(1, len(keys)):
+                places.setdefault(keys[:depth], place)
+    return Document(overlay(document.data, changes), document.source, document.folder, places)
+
+
+def _key_paths(value: Any) -> Iterator[KeyPath]:
+    yield ()
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        yield from ((key, *inner) for inner in _key_paths(item))

@@ -1,0 +1,133 @@
+"""The `population` block, and the people that it stands for."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from random import Random
+from typing import Annotated, Any, Self
+
+from pydantic import Field, TypeAdapter, ValidationInfo, field_validator, model_validator
+
+from sandbox.errors import InputError, suggest
+from sandbox.files.schema import InputPath, Section, Texts, listed, mistake
+from sandbox.personas.generated import generate_people
+from sandbox.personas.persona import Card, Persona, Traits, find_card, read_cards
+from sandbox.personas.respondents import Variable, read_codebook, read_respondents
+from sandbox.personas.sampling import rake, sample_to_quotas
+from sandbox.seeds import derive_seed
+
+MAX_AGENTS = 200_000
+DEFAULT_SIZE = 6
+Shares = dict[str, dict[str, Annotated[float, Field(ge=0)]]]
+
+
+class PopulationSpec(Section):
+    """Who takes part: generated people, the rows of a `file`, or `cards`."""
+
+    size: int | None = Field(None, ge=1, le=MAX_AGENTS)
+    """How many to generate (default 6), or to sample from the file or the cards (default all)."""
+    file: InputPath | None = None
+    """A table with a row for each person: CSV, TSV, Excel, SPSS, Stata, Parquet or JSON."""
+    cards: tuple[Card, ...] | None = Field(None, min_length=1)
+    """A folder of cards, or a list of folders, card files, names of ready cards and cards written in place."""
+    hold_out: Texts = ()
+    """Columns or facts that are kept for analysis and never reach a prompt."""
+    columns: Texts | None = None
+    """The only columns of the file that go on the card as facts. The rest are held out."""
+    background: str | None = None
+    """A column of long text, such as an interview, that is the person's story."""
+    sheet: str | None = None
+    """The sheet of a workbook."""
+    codebook: dict[str, Variable] = Field({})
+    """Words for columns and codes, here or in a file: YAML, or a table of `variable, code, label`."""
+    quotas: Shares = Field({})
+    """Shares for the sample of `size`, such as `{party: {Left: 0.5, Right: 0.5}}`."""
+    rake: Shares = Field({})
+    """Margins, written like `quotas`, to which the weights are raked."""
+    traits: Traits = Traits()
+    """Values that everyone gets."""
+    facts: dict[str, Annotated[Texts, Field(min_length=1)]] = Field({})
+    """Facts that everyone gets. From a list, each person draws one."""
+
+    @field_validator("cards", mode="before")
+    @classmethod
+    def _read_cards(cls, given: Any, info: ValidationInfo) -> Any:
+        context = info.context or {}
+        cards: list[Any] = []
+        for entry in listed(given) if given is not None else ():
+            if isinstance(entry, str | Path):
+                try:
+                    path = find_card(str(entry).replace("\\", "/"), context.get("folder", Path()))
+                except InputError as error:
+                    raise ValueError(f"There is no such card or folder. {error.fix}") from None
+                cards += read_cards(path, context.get("inputs"))
+            else:
+                cards.append(entry)
+        return None if given is None else cards
+
+    @field_validator("codebook", mode="before")
+    @classmethod
+    def _read_codebook(cls, given: Any, info: ValidationInfo) -> Any:
+        if isinstance(given, str | Path):
+            return read_codebook(TypeAdapter(InputPath).validate_python(given, context=info.context))
+        return given
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.file and self.cards:
+            mistake(("cards",), "given with `file`", "Give one of the two")
+        for key in ("columns", "background", "sheet", "codebook"):
+            if getattr(self, key) and not self.file:
+                mistake((key,), "given without `file`", "Remove it, or add the file")
+        if self.quotas and not (self.size and self.listed_people):
+            mistake(("quotas",), "given alone", "Quotas need a `size`, and a `file` or `cards` to sample from")
+        if self.listed_people and len(self.listed_people) > MAX_AGENTS and not self.size:
+            mistake(("file",), "too long", f"A study has at most {MAX_AGENTS:,} people. Sample with `size`")
+        if self.listed_people and (self.size or 0) > len(self.listed_people):
+            mistake(("size",), self.size, f"There are only {len(self.listed_people):,} people to sample from")
+        ids = Counter(person.id for person in self.listed_people)
+        if len(ids) < len(self.listed_people):
+            mistake(("cards",), ids.most_common(1)[0][0], "Two cards have this id. Give each its own `id`")
+        return self
+
+    @cached_property
+    def listed_people(self) -> list[Persona]:
+        """The people of the file or the cards."""
+        if self.file:
+            return read_respondents(self.file, self.hold_out, self.codebook, self.columns, self.background, self.sheet)
+        return [card.persona() for card in self.cards or ()]
+
+    def people(self, seed: int, nodes: Sequence[str] = ()) -> list[Persona]:
+        """Return the people of one replicate. Generated ones take their ids from `nodes`, if there are any."""
+        people = self.listed_people
+        if not people:
+            size = self.size or len(nodes) or DEFAULT_SIZE
+            people = generate_people(nodes if len(nodes) == size else [str(n + 1) for n in range(size)], seed)
+        elif self.size:
+            people = sample_to_quotas(people, self.size, self.quotas, seed)
+        if self.facts or self.traits.assigned():
+            people = [self._completed(person, seed) for person in people]
+        if self.hold_out and not self.file:
+            people = _holding_out(people, self.hold_out)
+        return rake(people, self.rake) if self.rake else people
+
+    def _completed(self, person: Persona, seed: int) -> Persona:
+        drawn = {name: Random(derive_seed(seed, person.id, name)).choice(values) for name, values in self.facts.items()}
+        return replace(person, facts=person.facts | drawn, traits=person.traits | self.traits.assigned())
+
+
+def _holding_out(people: list[Persona], hidden: Sequence[str]) -> list[Persona]:
+    known = {name for person in people for name in person.facts}
+    for name in hidden:
+        if name not in known:
+            raise InputError(f"population.hold_out names {name!r}, which is no fact", suggest(name, sorted(known)))
+    return [
+        replace(
+            person,
+            facts={name: value for name, value in person.facts.items() if name not in hidden},
+            held_out={name: value for name, value in person.facts.items() if name in hidden},
+        )
+        for person in people
+    ]
