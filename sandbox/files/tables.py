@@ -123,6 +123,14 @@ def numbers(column: pd.Series, low: float = -math.inf, high: float = math.inf) -
     return texts.map(values).astype(float)
 
 
+def keys_of(table: pd.DataFrame) -> list[int]:
+    """Return the `key` column of a scoring key: 1 for a plain item and -1 for a reversed one."""
+    keys = numbers(table["key"].replace({"+": "1", "-": "-1"}))
+    if (faulty := keys.abs() != 1).any():
+        raise InputError("this key is neither 1 nor -1", "Give -1 to a reversed item", where(table, keys.index[faulty][0]))
+    return keys.astype(int).tolist()
+
+
 def _choose_reading(
     text: str, options: dict[str, float], mark: str | None, separator: str | None, bounds: tuple[float, float]
 ) -> float:

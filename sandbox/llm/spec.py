@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 from pydantic import Field, field_validator, model_validator
 
 from sandbox.errors import InputError
+from sandbox.plugins import JUDGES
 from sandbox.files.schema import InputPath, Section
 
 DEFAULT_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -70,6 +71,8 @@ class ModelSpec(Section):
         provider, _, name = model_id.partition(":")
         if model_id != "best" and not (provider and name):
             raise ValueError("Write it as PROVIDER:NAME, such as openai:gpt-4o-mini or " + DEFAULT_MODEL)
+        if provider == "plugin":
+            JUDGES.known(name)
         return model_id
 
     @field_validator("base_url")
@@ -96,6 +99,11 @@ class ModelSpec(Section):
     def embedded(self) -> bool:
         """Whether it runs in this process, and so costs nothing."""
         return self.provider in ("local", "nli", "best", "plugin")
+
+    @property
+    def at_once(self) -> int:
+        """How many agents or groups to work on at a time, so that the model never waits and queues stay short."""
+        return 50_000 if self.batch else 96 if self.embedded else max(512, 8 * self.concurrency)
 
     @property
     def label(self) -> str:

@@ -2,9 +2,10 @@
 
 import re
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, TypeAdapter, ValidationInfo, field_validator, model_validator
+from sandbox.plugins import MEMORIES, TURN_POLICIES
+from pydantic import AfterValidator, Field, TypeAdapter, ValidationInfo, field_validator, model_validator
 
 from sandbox.files.ready import READY_SCENARIOS
 from sandbox.files.schema import InputPath, Section, Texts, mistake
@@ -63,7 +64,7 @@ class Conversation(Section):
     """Turns in a conversation, for each member."""
     max_words: int = Field(30, ge=3, le=2000)
     """The length that a turn is asked to keep within."""
-    turn_taking: str = "order"
+    turn_taking: Annotated[str, AfterValidator(TURN_POLICIES.known)] = "order"
     """order, random, addressed (whoever was named speaks next), volunteer (whoever most wants to), or a plug-in."""
     regroup: bool = True
     """Whether groups form afresh in each round."""
@@ -93,7 +94,7 @@ class MemorySpec(Section):
 
     tokens: int = Field(200, ge=0, le=1_000_000)
     """The budget for memories in a prompt, at four bytes a token. The card is outside it, and is never cut."""
-    kind: str = "recent_relevant"
+    kind: Annotated[str, AfterValidator(MEMORIES.known)] = "recent_relevant"
     """recent_relevant, or a plug-in's name."""
 
 

@@ -44,7 +44,7 @@ class Scenario:
     conditions: dict[str, Settings]
     replicates: int = 1
     inputs: frozenset[Path] = frozenset()
-    """Every file that it was read from."""
+    """Every file that it names."""
 
     @property
     def name(self) -> str:
@@ -70,10 +70,9 @@ def find_scenario(name: str | Path) -> Path:
 def load_scenario(source: str | Path | Mapping[str, Any], overrides: Mapping[str, Any] | None = None) -> Scenario:
     """Validate a file, a ready study or a dictionary. `overrides`, by dotted key, apply under the conditions."""
     if isinstance(source, Mapping):
-        document, inputs = Document(dict(source), "scenario"), set()
+        document = Document(dict(source), "scenario")
     else:
-        path = find_scenario(source)
-        document, inputs = read_document(path), {path.resolve()}
+        document = read_document(find_scenario(source))
     if not isinstance(document.data, dict):
         raise InputError("this is not a scenario", "Write `key: value` lines, starting with `name`", document.where(()))
     document = changed(document, overrides or {}, "--set")
@@ -85,6 +84,7 @@ def load_scenario(source: str | Path | Mapping[str, Any], overrides: Mapping[str
     _refuse_oversize(design, document)
     base = replace(document, data={key: value for key, value in document.data.items() if key not in Design.model_fields})
     conditions: dict[str, Settings] = {}
+    inputs: set[Path] = set()
     for name, variant in _variants(base, design):
         if name in conditions:
             raise InputError(f"two conditions are named {name!r}", "Remove a repeated level", document.where(("factors",)))

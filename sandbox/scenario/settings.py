@@ -78,7 +78,7 @@ class Settings(Section):
         if self.model.provider in ("nli", "best", "plugin"):
             mistake(("model",), self.model.id, "This can only be the `judge`. Give a chat model")
         if self.survey:
-            self.survey.schedule(self.conversation.rounds if self.conversation else None)
+            self.survey.check_waves(self.rounds)
         if not self.conversation and {"behavior", "toxicity"} & set(self.measures):
             mistake(("measure",), "about speech", "Add a `conversation`, or measure only self_report")
         if self.retest and "self_report" not in self.measures:

@@ -99,17 +99,15 @@ class SurveySpec(Section):
         """Everything that gets an answer, by its name in the answers table, in the order written."""
         return {item.id: item for question in self.questions for item in items_of(question)}
 
-    def schedule(self, rounds: int | None) -> dict[int, list[str]]:
-        """Return the waves that follow each round, 0 being the baseline; `rounds` is None without a conversation.
-
-        Called from the scenario's validator, a wave past the last round fails at its line.
-        """
-        last = rounds or 0
-        by_round: dict[int, list[str]] = {}
+    def check_waves(self, rounds: int) -> None:
+        """Fail the scenario's validation at a wave past the last round."""
         for index, wave in enumerate(self.waves):
-            when = 0 if wave == BEFORE else last if wave == AFTER else int(wave)
-            if when > last:
-                ends = "There is no conversation" if rounds is None else f"The conversation ends at round {last}"
+            if wave.isdigit() and int(wave) > rounds:
+                ends = f"The conversation ends at round {rounds}" if rounds else "There is no conversation"
                 mistake(("survey", "waves", index), wave, f"{ends}. Remove this wave, or add rounds")
-            by_round.setdefault(when, []).append(wave)
-        return {0: [self.waves[0]]} if rounds is None else dict(sorted(by_round.items()))
+
+    def waves_at(self, round: int, last: int) -> list[str]:
+        """Return the waves that follow a round, 0 being the baseline. A plain survey has only its first."""
+        if not last:
+            return [self.waves[0]]
+        return [wave for wave in self.waves if round == (0 if wave == BEFORE else last if wave == AFTER else int(wave))]

@@ -1,5 +1,7 @@
 """The tables of one condition and replicate. Export puts `condition, replicate` before these columns."""
 
+from typing import Any
+
 from sqlmodel import Field, SQLModel, UniqueConstraint
 
 
@@ -59,7 +61,7 @@ class TurnRow(Row, table=True):
     recites_card: bool = False
     assistant_voice: bool = False
     repetition: float | None = None
-    """Share of the utterance's word triples that its speaker had already said or heard."""
+    """Share of the utterance's word triples that were already in its speaker's prompt, as talk or memories."""
     toxicity: float | None = None
     """On 0 to 1, when `measure` has toxicity. Nothing is removed for it."""
     passages: str | None = None
@@ -161,3 +163,12 @@ class StateRow(SQLModel, table=True):
 
     key: str = Field(primary_key=True)
     value: str
+
+
+Rows = dict[type[Row], list[dict[str, Any]]]
+"""New rows by table. A column that a row leaves out takes its default."""
+
+TABLES: dict[str, type[SQLModel]] = {
+    str(table.__tablename__): table
+    for table in (AgentRow, EdgeRow, TurnRow, GroupRow, TraitRow, AnswerRow, MemoryRow, CallRow)
+}

@@ -26,7 +26,7 @@ class Adapters:
         if folder is None:
             return ""
         if folder not in self._names:
-            self._check(folder)
+            check_adapter(folder, self._base_name)
             name = blake2b(
                 (folder / _CONFIG).read_bytes() + (folder / _WEIGHTS).read_bytes(), digest_size=8
             ).hexdigest()
@@ -45,22 +45,6 @@ class Adapters:
             self._peft.base_model.disable_adapter_layers()
         self._active = name
 
-    def _check(self, folder: Path) -> None:
-        for file in (_CONFIG, _WEIGHTS):
-            if not (folder / file).is_file():
-                raise InputError(f"this is not an adapter: it has no {file}", _TRAIN_AGAIN, str(folder))
-        try:
-            config = json.loads((folder / _CONFIG).read_bytes())
-            base, kind = config["base_model_name_or_path"], config["peft_type"]
-        except (ValueError, KeyError, TypeError):
-            raise InputError(f"the adapter's {_CONFIG} is damaged", _TRAIN_AGAIN, str(folder)) from None
-        if kind != "LORA" or config.get("use_dora") or config.get("modules_to_save"):
-            fix = "Merge it into its base model, and give that model's folder as local:FOLDER"
-            raise InputError("only plain LoRA adapters can share a base model", fix, str(folder))
-        if base and _short_name(base) != _short_name(self._base_name):
-            problem = f"this adapter was trained on the base model {base}, not {self._base_name}"
-            raise InputError(problem, f"Use the model local:{base}, or train it again on this one", str(folder))
-
     def _attach(self, folder: Path, name: str) -> None:
         from peft import PeftModel
         from safetensors import SafetensorError
@@ -75,6 +59,24 @@ class Adapters:
         except (RuntimeError, ValueError, SafetensorError) as error:
             problem = f"this adapter does not fit the base model {self._base_name} ({str(error).splitlines()[0]})"
             raise InputError(problem, "Use the model that it was trained on, or train it again", str(folder)) from None
+
+
+def check_adapter(folder: Path, base_name: str) -> None:
+    """Refuse a folder that is not a plain LoRA adapter for this base model."""
+    for file in (_CONFIG, _WEIGHTS):
+        if not (folder / file).is_file():
+            raise InputError(f"this is not an adapter: it has no {file}", _TRAIN_AGAIN, str(folder))
+    try:
+        config = json.loads((folder / _CONFIG).read_bytes())
+        base, kind = config["base_model_name_or_path"], config["peft_type"]
+    except (ValueError, KeyError, TypeError):
+        raise InputError(f"the adapter's {_CONFIG} is damaged", _TRAIN_AGAIN, str(folder)) from None
+    if kind != "LORA" or config.get("use_dora") or config.get("modules_to_save"):
+        fix = "Merge it into its base model, and give that model's folder as local:FOLDER"
+        raise InputError("only plain LoRA adapters can share a base model", fix, str(folder))
+    if base and _short_name(base) != _short_name(base_name):
+        problem = f"this adapter was trained on the base model {base}, not {base_name}"
+        raise InputError(problem, f"Use the model local:{base}, or train it again on this one", str(folder))
 
 
 def _short_name(model: str) -> str:

@@ -1,0 +1,44 @@
+"""Ways to stop drift that need calls of their own: regenerating an utterance, and reflecting."""
+
+from collections.abc import Awaitable, Callable
+from statistics import fmean
+
+from sandbox.engine.participant import Participant
+from sandbox.engine.speech import Utterance, read_line
+from sandbox.llm.interface import CallId, Generate, Prompt
+from sandbox.measure.judges import Judge
+from sandbox.memory.stream import Memory
+from sandbox.personas.traits import worded_traits
+from sandbox.scenario.conversation import Regenerate
+from sandbox.scenario.settings import Settings
+
+_REFLECTION_TOKENS = 60
+
+
+async def most_in_character(
+    speak: Callable[[CallId], Awaitable[Utterance]], call: CallId, speaker: Participant, rule: Regenerate, judge: Judge
+) -> tuple[Utterance, CallId]:
+    """Return the first attempt within the tolerance, or else the nearest, with its call."""
+    assigned = speaker.persona.traits
+    attempts: list[tuple[float, Utterance, CallId]] = []
+    for number in range(rule.tries if worded_traits(assigned) else 1):
+        attempt = call._replace(index=f"{call.index}.{number + 1}") if number else call
+        utterance, gaps = await speak(attempt), []
+        if utterance.text and worded_traits(assigned):
+            scores = await judge.score(attempt._replace(purpose="regenerate"), utterance.text)
+            worded = worded_traits(assigned)
+            gaps = [abs(one.score - assigned[one.trait]) for one in scores if one.trait in worded and one.score]
+        attempts.append((fmean(gaps) if gaps else float("inf"), utterance, attempt))
+        if attempts[-1][0] <= rule.tolerance or (not gaps and not number):
+            break
+    return min(attempts, key=lambda attempt: attempt[0])[1:]
+
+
+async def reflect(agent: Participant, round: int, topic: str, settings: Settings) -> None:
+    """Let an agent think in private of who it is, and remember the thought."""
+    recalled = agent.snapshot(round, topic, settings.memory.tokens).recalled
+    prompt = Prompt(agent.card, settings.templates.render("reflect", recalled=recalled), f'{agent.name}: "')
+    request = Generate(prompt, _REFLECTION_TOKENS, stop=('"', "\n"))
+    reply = await agent.voice.generate(CallId(round, agent.id, "reflect"), request)
+    if text := read_line(reply, agent.name).text:
+        agent.memory.add(Memory(round, "reflection", text))

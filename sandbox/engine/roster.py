@@ -1,0 +1,92 @@
+"""Who is in a simulation, and what interventions do to them."""
+
+import json
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any
+
+import mesa
+
+from sandbox.engine.participant import Participant
+from sandbox.engine.ties import TieHistory
+from sandbox.llm.interface import Models
+from sandbox.memory.stream import Memory
+from sandbox.personas.persona import Persona
+from sandbox.scenario.conversation import Intervention
+from sandbox.scenario.settings import Settings
+from sandbox.seeds import derive_seed
+
+
+class Roster:
+    """The participants by id. It gives each agent and each memory once as a row."""
+
+    def __init__(self, model: mesa.Model, people: Sequence[Persona], settings: Settings, seed: int) -> None:
+        self._model, self._seed = model, seed
+        silent, blank = (
+            set(Random(derive_seed(seed, name)).sample(range(len(people)), int(share * len(people) + 0.5)))
+            for name, share in (("silent", settings.silent), ("no_persona", settings.no_persona))
+        )
+        self.by_id = {
+            person.id: Participant(model, person, derive_seed(seed, person.id), at in silent, at in blank)
+            for at, person in enumerate(people)
+        }
+        self._memories_given: dict[str, int] = {}
+        arriving: dict[str, bool] = {}
+        for event in sorted(settings.interventions, key=lambda event: event.round):
+            arriving = dict.fromkeys(event.join, True) | dict.fromkeys(event.leave, False) | arriving
+        for agent in self.by_id.values():
+            agent.present = not arriving.get(agent.id)
+
+    @property
+    def measured(self) -> list[Participant]:
+        return [agent for agent in self.by_id.values() if agent.present and not agent.script]
+
+    def apply(self, event: Intervention, ties: TieHistory, settings: Settings, models: Models) -> None:
+        """Let an intervention happen, except for its topic."""
+        for name in (*event.join, *event.leave):
+            if name in self.by_id:  # A sample may lack someone whom another replicate has.
+                self.by_id[name].present = name not in event.leave
+        everyone = [agent for agent in self.by_id.values() if agent.present]
+        reached = everyone if event.to is None else [self.by_id[name] for name in event.to if name in self.by_id]
+        memories = [Memory(event.round, "said", line) for line in event.remember]
+        memories += [Memory(event.round, "message", event.message)] if event.message else []
+        for agent in reached:
+            for memory in memories:
+                agent.memory.add(memory)
+        if confederate := event.confederate:
+            if (name := confederate.name) not in self.by_id:
+                self.by_id[name] = Participant(self._model, Persona(name, name), derive_seed(self._seed, name))
+                self.by_id[name].prepare(settings, models)
+                ties.graph.add_node(name)
+                for agent in reached:
+                    ties.add(name, agent.id, event.round)
+            self.by_id[name].script, self.by_id[name].turns_taken = confederate.says, 0
+        for change, pairs in ((ties.add, event.add_ties), (ties.cut, event.cut_ties)):
+            for one, other in pairs:
+                if one in self.by_id and other in self.by_id:
+                    change(one, other, event.round)
+
+    def new_agent_rows(self) -> Iterator[dict[str, Any]]:
+        for agent in self.by_id.values():
+            if agent.id not in self._memories_given:
+                self._memories_given[agent.id] = 0
+                person = agent.assigned
+                yield {
+                    "agent": agent.id,
+                    "name": agent.name,
+                    **agent.persona.traits,
+                    "weight": person.weight,
+                    "experience": agent.persona.experience,
+                    "card": agent.card,
+                    "silent": agent.silent,
+                    "no_persona": agent.no_persona,
+                    "facts": json.dumps(person.facts | person.held_out, ensure_ascii=False),
+                }
+
+    def new_memory_rows(self) -> Iterator[dict[str, Any]]:
+        for agent, given in self._memories_given.items():
+            memories = self.by_id[agent].memory.all
+            for number, memory in enumerate(memories[given:], given):
+                columns = {"round": memory.round, "kind": memory.kind, "text": memory.text, "source": memory.source}
+                yield {"agent": agent, **columns, "number": number}
+            self._memories_given[agent] = len(memories)

@@ -1,0 +1,63 @@
+"""The network as it changes, with the rounds in which each tie held."""
+
+from random import Random
+from statistics import fmean
+from typing import Any
+
+import networkx as nx
+
+from sandbox.personas.persona import Persona
+from sandbox.personas.traits import HIGHEST, LOWEST, MIDPOINT, TRAITS
+from sandbox.scenario.conversation import Ties
+
+
+def similarity(one: Persona, other: Persona) -> float:
+    """Return 1 minus the mean distance of the assigned traits, as a share of the scale."""
+    gaps = (abs(one.traits.get(trait, MIDPOINT) - other.traits.get(trait, MIDPOINT)) for trait in TRAITS)
+    return 1 - fmean(gaps) / (HIGHEST - LOWEST)
+
+
+class TieHistory:
+    """Changes a graph, and remembers the ties that it cut."""
+
+    def __init__(self, graph: nx.Graph) -> None:
+        self.graph = graph
+        self.changed = True
+        self._cut: list[dict[str, Any]] = []
+
+    def add(self, one: str, other: str, round: int) -> None:
+        """Make a tie that holds from this round on."""
+        if one != other and not self.graph.has_edge(one, other):
+            self.graph.add_edge(one, other, first_round=round)
+            self.changed = True
+
+    def cut(self, one: str, other: str, round: int) -> None:
+        """End a tie before this round."""
+        if self.graph.has_edge(one, other):
+            self._cut.append({"source": one, "target": other, **self.graph[one][other], "last_round": round - 1})
+            self.graph.remove_edge(one, other)
+            self.changed = True
+
+    def evolve(self, rule: Ties, people: dict[str, Persona], round: int, random: Random) -> None:
+        """Let friends of friends meet and let ties fade, by similarity (McPherson, Smith-Lovin and Cook, 2001)."""
+        graph = self.graph
+        fading = [
+            (one, other)
+            for one, other in graph.edges
+            if one in people and other in people and random.random() < rule.fade * (1 - similarity(people[one], people[other]))
+        ]
+        meetings = [
+            (agent, random.choice(list(graph[random.choice(list(graph[agent]))])))
+            for agent in people
+            if graph[agent] and random.random() < rule.form
+        ]
+        for one, other in meetings:
+            if other in people and random.random() < similarity(people[one], people[other]):
+                self.add(one, other, round)
+        for one, other in fading:
+            self.cut(one, other, round)
+
+    def rows(self) -> list[dict[str, Any]]:
+        """Return every tie that has held."""
+        self.changed = False
+        return [{"source": one, "target": other, **facts} for one, other, facts in self.graph.edges(data=True)] + self._cut

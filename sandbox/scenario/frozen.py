@@ -1,0 +1,61 @@
+"""Settings as a run folder keeps them: plain data, with each input file named by its content."""
+
+import hashlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sandbox.files.documents import Document
+from sandbox.llm.spec import TRANSPORT_KEYS
+from sandbox.scenario.settings import Settings
+
+_MODEL_KEYS = ("model", "judge", "remedies.regenerate.judge")
+
+
+def copy_name(path: Path) -> str:
+    """Return where a run folder keeps its copy of a file or folder."""
+    digest = hashlib.blake2b(digest_size=6)
+    for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
+        if file.is_file():
+            with file.open("rb") as stream:
+                digest.update(hashlib.file_digest(stream, "blake2b").digest())
+    return f"inputs/{digest.hexdigest()}/{path.name}"
+
+
+def freeze(settings: Settings, copies: dict[Path, str], brief: bool = False) -> dict[str, Any]:
+    """Return the settings as JSON data, without defaults if `brief`. Each path is added to `copies`."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, Path):
+            if value not in copies:
+                copies[value] = copy_name(value)
+            return copies[value]
+        if isinstance(value, dict):
+            return {str(key): plain(item) for key, item in value.items()}
+        return list(map(plain, value)) if isinstance(value, list | tuple) else value
+
+    return plain(settings.model_dump(exclude_defaults=brief))
+
+
+def thaw(data: dict[str, Any], folder: Path) -> Settings:
+    """Return frozen settings, reading their files from a run folder."""
+    return Document(data, str(folder), folder).validate(Settings)
+
+
+def differences(old: Any, new: Any, key: str = "") -> Iterator[str]:
+    """Yield each change that could alter a result.
+
+    >>> list(differences({"seed": 1, "model": {"timeout": 5}}, {"seed": 2, "model": {"timeout": 9}}))
+    ['seed (1 -> 2)']
+    """
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        old, new = dict(enumerate(old)), dict(enumerate(new))
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in old | new:
+            if not (name in TRANSPORT_KEYS and key in _MODEL_KEYS) and (key, name) != ("", "description"):
+                yield from differences(old.get(name), new.get(name), f"{key}.{name}" if key else name)
+        if old.keys() == new.keys() and list(old) != list(new):
+            yield f"the order of {key}"
+    elif old != new:
+        is_file = isinstance(new, str) and new.startswith("inputs/")
+        yield f"{key} (the file {Path(new).name})" if is_file else f"{key} ({old!r:.50} -> {new!r:.50})"

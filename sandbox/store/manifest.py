@@ -1,0 +1,90 @@
+"""`run.json`: what a run folder holds, and the lock that gives it one writer."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field, ValidationError
+
+from sandbox.errors import InputError
+from sandbox.files.output import replacing
+from sandbox.store.migrations import format_version, refuse_newer
+
+MANIFEST = "run.json"
+_LOCK = ".lock"
+
+
+class Cell(NamedTuple):
+    """One replicate of one condition."""
+
+    condition: str
+    replicate: int
+    file: str
+    """Relative to the run folder."""
+
+
+class Manifest(BaseModel):
+    name: str
+    format: int = Field(default_factory=format_version)
+    versions: list[dict[str, str]] = []
+    """Each set of package versions that worked on the run."""
+    replicates: int
+    conditions: dict[str, dict[str, Any]]
+    """Each condition's settings in full, in the order in which they were added."""
+    forked_from: dict[str, list[tuple[int, dict[str, Any]]]] = {}
+    """For each condition of a fork, the settings that held up to an earlier round."""
+
+    @property
+    def cells(self) -> list[Cell]:
+        """Files are named by position, so that no condition's name becomes a path."""
+        return [
+            Cell(condition, replicate, f"cells/{position:03}-{replicate:03}.sqlite")
+            for position, condition in enumerate(self.conditions, 1)
+            for replicate in range(1, self.replicates + 1)
+        ]
+
+    def write(self, folder: Path) -> None:
+        with replacing(folder / MANIFEST) as draft:
+            draft.write_text(self.model_dump_json(indent=1), encoding="utf-8")
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise InputError(f"this is not a run folder: it has no {MANIFEST}", "Give the --out of a run", str(folder))
+    try:
+        manifest = Manifest.model_validate_json(path.read_bytes())
+    except ValidationError:
+        raise InputError("this file is damaged, or of a later release", "Restore it, or upgrade", str(path)) from None
+    refuse_newer(manifest.format, str(path))
+    return manifest
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Make the folder if need be, and keep other processes from writing to it. The lock ends with the process."""
+    lock = FileLock(folder / _LOCK, thread_local=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire(timeout=0.5)
+    except Timeout:
+        fix = "Wait for it to end, or choose another --out"
+        raise InputError("another process is already running in this folder", fix, str(folder)) from None
+    except (PermissionError, FileExistsError, NotADirectoryError) as error:
+        raise InputError(f"cannot write here ({error.strerror})", "Choose another --out", str(folder)) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def is_locked(folder: Path) -> bool:
+    if not (folder / _LOCK).exists():
+        return False
+    try:
+        with FileLock(folder / _LOCK, timeout=0):
+            return False
+    except OSError as error:
+        return isinstance(error, Timeout)

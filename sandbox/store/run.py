@@ -1,0 +1,116 @@
+"""Reading a run folder, also while it is being written."""
+
+import json
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, get_args
+
+import pandas as pd
+
+from sandbox.errors import InputError, suggest
+from sandbox.store.manifest import Cell, is_locked, read_manifest
+from sandbox.store.migrations import format_version, migrate, stored_version
+from sandbox.store.tables import TABLES
+
+_TYPES = {int: "Int64", float: "float64", bool: "boolean", str: "str"}
+_CALL_ORDER = 'round, agent, purpose, "index", model'  # Calls are stored in order of arrival, which varies.
+_CHUNK_ROWS = 50_000
+
+
+class Run:
+    """A run folder. It opens without the model, and reading never changes it."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        self.manifest = read_manifest(self.path)
+        self.cells = self.manifest.cells
+
+    def table(
+        self, name: str, columns: Sequence[str] | None = None, cells: Sequence[Cell] | None = None
+    ) -> pd.DataFrame:
+        """Return a table, or some of its columns or cells, with `condition, replicate` in front."""
+        if name not in TABLES:
+            raise InputError(f"there is no table {name!r}", suggest(name, TABLES))
+        fields = TABLES[name].model_fields
+        types = {column: _dtype(fields[column].annotation) for column in columns or fields if column != "id"}
+        listed = ", ".join(f'"{column}"' for column in types)
+        query = f'SELECT {listed} FROM "{name}" ORDER BY {_CALL_ORDER if name == "calls" else "id"}'
+        types = {"condition": "str", "replicate": "int64", **types}
+        parts = [_frame([], types)]
+        for cell in self.cells if cells is None else cells:
+            with self.connect(cell) as connection:
+                cursor = connection.execute(query) if connection else None
+                while cursor and (rows := cursor.fetchmany(_CHUNK_ROWS)):
+                    parts.append(_frame([(cell.condition, cell.replicate, *row) for row in rows], types))
+        table = pd.concat(parts, ignore_index=True)
+        return _with_facts(table) if "facts" in table else table
+
+    def query(self, cell: Cell, sql: str, *parameters: object) -> list[Any]:
+        """Return the rows of a query on one cell; none if it has not begun."""
+        with self.connect(cell) as connection:
+            return connection.execute(sql, parameters).fetchall() if connection else []
+
+    def state(self, cell: Cell) -> dict[str, str]:
+        return dict(self.query(cell, "SELECT key, value FROM state"))
+
+    def unfinished(self) -> list[Cell]:
+        return [cell for cell in self.cells if self.state(cell).get("status") != "done"]
+
+    def spent(self) -> float:
+        """Return the dollars of all calls whose cost is known."""
+        return sum(row[0] for cell in self.cells for row in self.query(cell, "SELECT TOTAL(cost) FROM calls"))
+
+    def status(self) -> pd.DataFrame:
+        """Return how far each cell has come: waiting, running, stopped, failed or done."""
+        active, rows = is_locked(self.path), []
+        for cell in self.cells:
+            state = self.state(cell)
+            status = state.get("status", "waiting")
+            calls, cost = (self.query(cell, "SELECT COUNT(*), SUM(cost) FROM calls") or [(0, None)])[0]
+            rounds = (self.manifest.conditions[cell.condition]["conversation"] or {"rounds": 0})["rounds"]
+            status = "stopped" if status == "running" and not active else status
+            rows.append((*cell[:2], status, state.get("round"), rounds, calls, cost, state.get("error", "")))
+        columns = ["condition", "replicate", "status", "round", "rounds", "calls", "cost", "error"]
+        return pd.DataFrame(rows, columns=columns).astype({"round": "Int64", "cost": float})
+
+    @contextmanager
+    def connect(self, cell: Cell) -> Iterator[sqlite3.Connection | None]:
+        """Yield a read-only connection, or None if the cell has not begun. An older file is migrated in a copy."""
+        path = (self.path / cell.file).resolve()
+        if not path.exists():
+            yield None
+            return
+        try:
+            with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True, timeout=30)) as connection:
+                if (version := stored_version(connection)) in (0, format_version()):
+                    yield connection if version else None
+                    return
+                with closing(sqlite3.connect("")) as copy:
+                    connection.backup(copy)
+                    migrate(copy, str(path))
+                    yield copy
+        except sqlite3.DatabaseError as error:
+            fix = "Restore it, or delete it and run the study again to redo that cell"
+            raise InputError(f"cannot read this file ({error})", fix, str(path)) from None
+
+
+def _dtype(annotation: Any) -> str:
+    return _TYPES[(get_args(annotation) or [annotation])[0]]
+
+
+def _frame(rows: list[tuple[Any, ...]], types: dict[str, str]) -> pd.DataFrame:
+    columns = list(zip(*rows, strict=True)) or [()] * len(types)
+    return pd.DataFrame({name: pd.Series(list(values), dtype=types[name]) for name, values in zip(types, columns, strict=True)})
+
+
+def _with_facts(agents: pd.DataFrame) -> pd.DataFrame:
+    """Give each fact a column. One that is named like a column of the table becomes `fact_NAME`."""
+    facts = pd.DataFrame(list(map(json.loads, agents.pop("facts"))), dtype="str")
+    for name in facts.columns:
+        free = name
+        while free in agents or (free != name and free in facts):
+            free = f"fact_{free}"
+        facts = facts.rename(columns={name: free}) if free != name else facts
+    return pd.concat([agents, facts], axis=1)

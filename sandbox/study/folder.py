@@ -1,0 +1,91 @@
+"""Making a run folder, or checking that a study may go on in one."""
+
+import platform
+import re
+import shutil
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from sandbox.errors import InputError
+from sandbox.files.output import replacing
+from sandbox.scenario.design import DEFAULT_CONDITION, Scenario
+from sandbox.scenario.frozen import copy_name, differences, freeze
+from sandbox.scenario.settings import Settings
+from sandbox.store.manifest import MANIFEST, Manifest, read_manifest
+
+_PACKAGES = ("persona-sandbox", "mesa", "networkx", "numpy", "openai", "langchain", "sqlmodel", "torch", "transformers")
+_OURS = ("scenario.yaml", "report.html", "cells", "figures")
+
+Forks = dict[str, list[tuple[int, Settings]]]
+
+
+def default_folder(name: str) -> Path:
+    """Return a study's folder under `runs/`.
+
+    >>> default_folder("../Office return").as_posix()
+    'runs/Office-return'
+    """
+    return Path("runs", re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "study")
+
+
+def prepare_folder(folder: Path, scenario: Scenario, forks: Forks | None = None) -> None:
+    """Write the manifest, the resolved scenario and copies of the inputs. The caller holds the lock."""
+    copies = {path: copy_name(path) for path in scenario.inputs}
+    manifest = Manifest(
+        name=scenario.name,
+        replicates=scenario.replicates,
+        conditions={name: freeze(settings, copies) for name, settings in scenario.conditions.items()},
+        forked_from={name: [(last, freeze(old, copies)) for last, old in phases] for name, phases in (forks or {}).items()},
+    )
+    if (folder / MANIFEST).exists():
+        manifest = _continued(read_manifest(folder), manifest, folder)
+    elif taken := [name for name in _OURS if (folder / name).exists()]:
+        raise InputError(f"this folder has a {taken[0]} but is no run", "Choose an empty --out", str(folder))
+    if (versions := _versions()) not in manifest.versions:
+        manifest.versions.append(versions)
+    for path, name in copies.items():
+        if not (folder / name).exists():
+            with replacing(folder / name) as draft:
+                shutil.copytree(path, draft) if path.is_dir() else shutil.copyfile(path, draft)
+    manifest.write(folder)
+    (folder / "cells").mkdir(exist_ok=True)
+    with replacing(folder / "scenario.yaml") as draft:
+        draft.write_text(yaml.safe_dump(_resolved(scenario, copies), sort_keys=False, allow_unicode=True), "utf-8")
+
+
+def _continued(old: Manifest, new: Manifest, folder: Path) -> Manifest:
+    """Allow more replicates and conditions, and nothing else that changes a result."""
+    changes = [f"the condition {name!r} is gone" for name in old.conditions if name not in new.conditions]
+    if new.replicates < old.replicates:
+        changes.append(f"replicates ({old.replicates} -> {new.replicates})")
+    for name in old.conditions.keys() & new.conditions.keys():
+        changes += differences(old.conditions[name], new.conditions[name])
+    if [last for phases in old.forked_from.values() for last, _ in phases] != [
+        last for phases in new.forked_from.values() for last, _ in phases
+    ]:
+        changes.append("the round that it was forked at")
+    if changes:
+        problem = f"this folder holds a run of another scenario. Changed: {'; '.join(sorted(set(changes))[:8])}"
+        raise InputError(problem, "Undo that, or choose another --out", str(folder))
+    return new.model_copy(update={"conditions": old.conditions | new.conditions, "versions": old.versions})
+
+
+def _versions() -> dict[str, str]:
+    found = {"python": platform.python_version()}
+    for package in _PACKAGES:
+        with suppress(PackageNotFoundError):
+            found[package] = version(package)
+    return found
+
+
+def _resolved(scenario: Scenario, copies: dict[Path, str]) -> dict[str, Any]:
+    """Return a scenario that runs from the folder alone."""
+    conditions = {name: freeze(settings, copies, brief=True) for name, settings in scenario.conditions.items()}
+    first = next(iter(conditions.values()))
+    shared = {key: value for key, value in first.items() if all(other.get(key) == value for other in conditions.values())}
+    own = {name: {key: value for key, value in keys.items() if key not in shared} for name, keys in conditions.items()}
+    return shared | ({} if own == {DEFAULT_CONDITION: {}} else {"conditions": own}) | {"replicates": scenario.replicates}

@@ -1,0 +1,38 @@
+"""Checks of the files that a scenario names but does not itself read, made before any model loads."""
+
+from sandbox.errors import require_local_extra
+from sandbox.measure.calibration import read_calibration
+from sandbox.measure.inventory import load_inventory
+from sandbox.memory.experiences import read_scripts
+from sandbox.memory.knowledge import read_passages
+from sandbox.llm.local.adapters import check_adapter
+from sandbox.scenario.design import Scenario
+
+
+def check_inputs(scenario: Scenario) -> None:
+    """Read each inventory, calibration, template, document, script and adapter once."""
+    conditions = scenario.conditions.values()
+    for path in {settings.inventory for settings in conditions}:
+        load_inventory(path)
+    for settings in conditions:
+        settings.templates.render("judge_system")
+        if settings.calibration:
+            read_calibration(settings.calibration, settings.judge_spec)
+    cards = [card for settings in conditions for card in settings.population.cards or ()]
+    for documents in {card.documents for card in cards if card.documents}:
+        read_passages(documents)
+    for path in {card.experiences for card in cards if card.experiences}:
+        read_scripts(path)
+    for spec in {spec for settings in conditions for spec in settings.models()}:
+        if spec.adapter:
+            check_adapter(spec.adapter, spec.name)
+
+
+def require_extras(scenario: Scenario) -> None:
+    """Refuse a study that needs embedded models where they are not installed."""
+    for settings in scenario.conditions.values():
+        for spec in settings.models():
+            if spec.embedded and spec.provider != "plugin":
+                require_local_extra(f"The model {spec.id}")
+        if any(card.documents for card in settings.population.cards or ()):
+            require_local_extra("Searching a persona's documents")

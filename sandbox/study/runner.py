@@ -1,0 +1,118 @@
+"""Running a study: every condition and replicate, into one folder."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sandbox.errors import InputError, Stopped
+from sandbox.llm.budget import Budget, require_price
+from sandbox.llm.loop import wait_for
+from sandbox.llm.providers import Providers
+from sandbox.scenario.design import Scenario, load_scenario
+from sandbox.store.manifest import locked
+from sandbox.store.run import Run
+from sandbox.study.cells import CellRunner, Failures
+from sandbox.study.folder import default_folder, prepare_folder
+from sandbox.study.preflight import check_inputs, require_extras
+from sandbox.study.progress import progress_bar
+
+ScenarioSource = str | Path | Mapping[str, Any] | Scenario
+
+
+@dataclass(frozen=True)
+class Execution:
+    """How a study is carried out. None of it changes a result."""
+
+    max_cost: float | None = None
+    workers: int | None = None
+    scheduler: str | None = None
+    report: bool = True
+    progress: bool = True
+    chat_models: Mapping[str, Any] = field(default_factory=dict)
+
+    def check(self, scenario: Scenario) -> None:
+        specs = {spec for settings in scenario.conditions.values() for spec in settings.models()}
+        if self.max_cost is not None:
+            if not 0 <= self.max_cost < float("inf"):
+                raise InputError(f"--max-cost is {self.max_cost}", "Give dollars, 0 or more")
+            for spec in specs:
+                require_price(spec)
+        if self.workers is not None and (self.scheduler or not 1 <= self.workers <= 256):
+            raise InputError(f"--workers is {self.workers}", "Give 1 to 256, and no --scheduler")
+        if (self.workers or self.scheduler) and (self.chat_models or any(spec.batch for spec in specs)):
+            raise InputError("the Batch API and model objects work in one process only", "Drop --workers or --scheduler")
+        check_inputs(scenario)
+        if not self.scheduler:
+            require_extras(scenario)
+
+
+def with_model(
+    source: ScenarioSource, overrides: Mapping[str, Any] | None, model: Any
+) -> tuple[Scenario, dict[str, Any]]:
+    """Return the scenario with its overrides, and any LangChain chat model by the id that it was given."""
+    chat_models = {}
+    if model is not None and not isinstance(model, str):
+        name = getattr(model, "model_name", None) or getattr(model, "model", None) or type(model).__name__
+        chat_models[f"langchain:{name}"] = model
+        model = f"langchain:{name}"
+    changes = {**(overrides or {}), **({"model.id": model} if model else {})}
+    if not isinstance(source, Scenario):
+        return load_scenario(source, changes), chat_models
+    if changes:
+        raise InputError("a loaded scenario cannot be overridden", "Pass the overrides to load_scenario")
+    return source, chat_models
+
+
+def run_study(
+    scenario: ScenarioSource,
+    out: str | Path | None = None,
+    *,
+    model: Any = None,
+    overrides: Mapping[str, Any] | None = None,
+    max_cost: float | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    report: bool = True,
+    progress: bool = True,
+) -> Run:
+    """Run a file, a ready study or a dictionary, or resume it. `model` is an id or any LangChain chat model."""
+    scenario, chat_models = with_model(scenario, overrides, model)
+    execution = Execution(max_cost, workers, scheduler, report, progress, chat_models)
+    execution.check(scenario)
+    folder = Path(out) if out else default_folder(scenario.name)
+    with locked(folder):
+        prepare_folder(folder, scenario)
+        return finish(Run(folder), execution)
+
+
+def finish(run: Run, execution: Execution) -> Run:
+    """Play the unfinished cells, and write the report. The caller holds the lock."""
+    failures = _play(run, execution) if run.unfinished() else {}
+    if execution.report and len(failures) < len(run.cells):
+        from sandbox.report.page import write_report
+
+        write_report(run)
+    if not failures:
+        return run
+    cell, error = next(iter(failures.items()))
+    if len(run.cells) == 1:
+        raise error
+    problem = f"{len(failures)} of {len(run.cells)} cells did not finish (see `sandbox status`). "
+    raise Stopped(f"{problem}{cell.condition}, replicate {cell.replicate}: {error.problem}", error.fix, error.where)
+
+
+def _play(run: Run, execution: Execution) -> Failures:
+    cells = run.unfinished()
+    rounds = {name: (data["conversation"] or {"rounds": 0})["rounds"] + 1 for name, data in run.manifest.conditions.items()}
+    with progress_bar(run.manifest.name, sum(rounds[cell.condition] for cell in cells), execution.progress) as advance:
+        if execution.workers or execution.scheduler:
+            from sandbox.study.cluster import play_on_cluster
+
+            return play_on_cluster(run, cells, execution.workers, execution.scheduler, execution.max_cost, advance)
+        providers = Providers(run.path, execution.chat_models)
+        budget = None if execution.max_cost is None else Budget(execution.max_cost, run.spent())
+        try:
+            return CellRunner(run, providers, budget, advance).play_all(cells)
+        finally:
+            wait_for(providers.aclose())

@@ -1,0 +1,42 @@
+"""Models for work that is not a scenario, such as scoring texts: logged, so that it resumes too."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from sandbox.files.documents import Document
+from sandbox.llm.loop import wait_for
+from sandbox.llm.providers import Providers
+from sandbox.llm.spec import DEFAULT_MODEL, ModelSpec
+from sandbox.store.cell import CellStore
+from sandbox.store.log import CallLog
+from sandbox.store.manifest import locked
+
+
+def model_spec(model: str | None, base_url: str | None = None) -> ModelSpec:
+    """Return the model that two flags name."""
+    return Document({"id": model or DEFAULT_MODEL, "base_url": base_url}, "the model").validate(ModelSpec)
+
+
+def judge_spec(judge: str | None, model: str | None, base_url: str | None) -> ModelSpec:
+    """Return the judge that the flags name. The address is the judge's unless the model has another provider."""
+    if judge and model:
+        return model_spec(judge).beside(model_spec(model, base_url))
+    return model_spec(judge or model, base_url)
+
+
+@contextmanager
+def open_models(out: Path | None = None, seed: int = 0, chat_models: Mapping[str, Any] | None = None) -> Iterator[CallLog]:
+    """Yield models whose calls are kept in `out/calls.sqlite`, or without `out` only in memory."""
+    with ExitStack() as stack:
+        if out:
+            stack.enter_context(locked(out))
+        store = stack.enter_context(CellStore(out / "calls.sqlite" if out else None))
+        providers = Providers(out or Path(), chat_models)
+        log = CallLog(store, (seed,), providers, by_content=True)
+        try:
+            yield log
+        finally:
+            wait_for(log.interrupt())
+            wait_for(providers.aclose())
