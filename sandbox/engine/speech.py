@@ -1,13 +1,18 @@
 """One turn of talk: the request that asks for it, and the reading of the reply."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sandbox.files.templates import Templates
 from sandbox.llm.interface import Generate, Prompt, Reply, Status
+from sandbox.llm.replies import is_refusal, without_thoughts
+from sandbox.personas.card import manner
 from sandbox.personas.persona import Persona
 
 PASSED = "passed"
+_MARK = re.compile(r"\[\s*(END|PASS)\s*\]", re.IGNORECASE)
+_QUOTED = re.compile(r'\A["“]([^"“”]*)["”]?\Z')
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,24 +46,40 @@ class Utterance:
 
 def speech_request(context: SpeechContext, templates: Templates) -> Generate:
     """Return the request for the speaker's next line."""
-    names = (
-        "card",
-        "topic",
-        "partners",
-        "recalled",
-        "transcript",
-        "max_words",
-        "remind",
-        "may_end",
-        "may_pass",
-        "passages",
-    )
-    user = templates.render("speak", name=context.persona.name, **{name: getattr(context, name) for name in names})
-    return Generate(Prompt(context.card, user, f'{context.persona.name}: "'), 4 * context.max_words, stop=('"', "\n"))
+    persona = context.persona
+    values = {name: getattr(context, name) for name in SpeechContext.__slots__ if name not in ("persona", "seed")}
+    user = templates.render("speak", name=persona.name, manner=manner(persona), **values)
+    return Generate(Prompt(context.card, user, f'{persona.name}: "'), 4 * context.max_words, stop=('"', "\n"))
 
 
 def read_speech(reply: Reply, context: SpeechContext) -> Utterance:
     """Return the speech in a reply, or why there is none."""
-    if reply.status != Status.OK:
+    return read_line(reply, context.persona.name, [*context.partners, *(name for name, _ in context.transcript)])
+
+
+def read_line(reply: Reply, name: str, others: Sequence[str] = ()) -> Utterance:
+    """Return the speaker's own words, without its name, quotation marks, end mark or lines written for others.
+
+    >>> read_line(Reply('**Ana:** "Fine by me." [END]\\nBo: "Good."'), "Ana", ["Bo"])
+    Utterance(text='Fine by me.', status='ok', ends=True)
+    """
+    if reply.status is not Status.OK:
         return Utterance("", reply.status.value)
-    return Utterance(reply.text.strip(), Status.OK.value)
+    text = without_thoughts(reply.text)
+    if is_refusal(text):
+        return Utterance("", Status.REFUSED.value)
+    if ":" in text:
+        text = re.sub(rf"\A\W*{_label([name])}", "", text)
+        own = re.split(rf'(?:^|\n|(?<=[.!?"”\]]) )[ *]*{_label([name, *others])}', text, maxsplit=1)[0]
+        if text.strip() and not own.strip():
+            return Utterance("", Status.UNREADABLE.value)
+        text = own
+    marks = {mark.upper() for mark in _MARK.findall(text)}
+    text = _QUOTED.sub(r"\1", _MARK.sub("", text).strip()).strip()
+    if not any(map(str.isalnum, text)):
+        return Utterance("", PASSED if marks else Status.EMPTY.value, "END" in marks)
+    return Utterance(text, Status.OK.value, "END" in marks)
+
+
+def _label(names: Sequence[str]) -> str:
+    return rf"(?:{'|'.join(map(re.escape, names))})(?: \([^)\n]*\))?\**:\**\s*"

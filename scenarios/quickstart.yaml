@@ -1,0 +1,9 @@
+# Six colleagues talk for four rounds. It runs on a small embedded model, with no key and no server.
+name: quickstart
+seed: 7
+population: {cards: ../personas}
+network: {kind: complete}
+conversation:
+  topic: Should our team return to the office three days a week?
+  rounds: 4
+  group_size: 3
