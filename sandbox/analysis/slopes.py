@@ -58,13 +58,6 @@ def erosion(rows: pd.DataFrame) -> Estimate:
     return slope(rows, -rows["pole"])
 
 
-def agent_slopes(rows: pd.DataFrame, direction: Weights = 1.0) -> pd.Series:
-    """Return each agent's own slope, indexed by replicate and agent."""
-    ratio = slope_ratio(rows, direction)
-    sums = pd.DataFrame({"top": ratio.top, "bottom": ratio.bottom}).groupby([ratio.replicate, ratio.agent]).sum()
-    return sums["top"] / sums["bottom"]
-
-
 def _table(panel: pd.DataFrame, measure: Callable[[pd.DataFrame], Estimate], pooled: bool) -> pd.DataFrame:
     found = [keys | measure(rows).row("slope") for keys, rows in each_group(panel, pooled)]
     return with_adjusted_p(pd.DataFrame(found, columns=[*KEYS, "slope", *ESTIMATE]))

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sandbox.files.templates import Templates
 from sandbox.llm.interface import Generate, Prompt, Reply, Status
 from sandbox.llm.replies import is_refusal, without_thoughts
-from sandbox.personas.card import manner
+from sandbox.personas.card import render_card
+from sandbox.personas.manner import manners
+from sandbox.personas.traits import MIDPOINT, markers, worded_traits
 from sandbox.personas.persona import Persona
 
 PASSED = "passed"
@@ -47,9 +49,26 @@ class Utterance:
 def speech_request(context: SpeechContext, templates: Templates) -> Generate:
     """Return the request for the speaker's next line."""
     persona = context.persona
-    values = {name: getattr(context, name) for name in SpeechContext.__slots__ if name not in ("persona", "seed")}
-    user = templates.render("speak", name=persona.name, manner=manner(persona), **values)
-    return Generate(Prompt(context.card, user, f'{persona.name}: "'), 4 * context.max_words, stop=('"', "\n"))
+    opposite = replace(persona, traits={trait: 2 * MIDPOINT - value for trait, value in persona.traits.items()})
+    mirrored = replace(context, persona=opposite, card=render_card(opposite, templates))
+    return Generate(
+        _prompt(context, templates),
+        3 * context.max_words,
+        stop=('"', "”", "\n"),
+        enough_words=context.max_words * 3 // 5,
+        heard=(*context.recalled, *(text for _, text in context.transcript), persona.experience, *(m.habit for m in manners(persona.traits))),
+        avoid=tuple(word for trait, value in persona.traits.items() for word in markers(trait, value, persona.name)),
+        contrast=_prompt(mirrored, templates) if worded_traits(persona.traits) else None,
+    )
+
+
+def _prompt(context: SpeechContext, templates: Templates) -> Prompt:
+    import os
+    name, shown = context.persona.name, manners(context.persona.traits, int(os.environ.get("NM",3)))
+    values = {key: getattr(context, key) for key in SpeechContext.__slots__ if key not in ("persona", "seed")}
+    user = templates.render("speak", name=name, habits=[manner.habit for manner in shown], **values)
+    direction = f" ({', '.join(manner.adverb for manner in shown)})" if shown else ""
+    return Prompt(context.card, user, f'{name}{direction}: "')
 
 
 def read_speech(reply: Reply, context: SpeechContext) -> Utterance:

@@ -43,6 +43,15 @@ class Generate:
     stop: tuple[str, ...] = ()
     """Where an embedded model stops continuing its prefill. Servers end their own turn and are not sent these."""
     schema: Mapping[str, Any] | None = None
+    # The rest keeps a small embedded model from rambling, echoing and sounding like everyone. Servers are not sent it.
+    enough_words: int = 0
+    """The reply ends with the first sentence that reaches this many words."""
+    heard: tuple[str, ...] = ()
+    """Texts not to copy from."""
+    avoid: tuple[str, ...] = ()
+    """Words not to use."""
+    contrast: Prompt | None = None
+    """A prompt to steer away from, by the model's `guidance`."""
 
 
 @dataclass(frozen=True, slots=True)

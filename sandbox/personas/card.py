@@ -15,10 +15,6 @@ def describe_trait(persona: Persona, trait: str) -> str:
     return f"{level_of(persona.traits[trait])} {', '.join(first)} and {last}"
 
 
-def manner(persona: Persona) -> str:
-    return ", ".join(describe_trait(persona,t) for t in worded_traits(persona.traits)[:3])
-
-
 def render_card(persona: Persona, templates: Templates) -> str:
     """Return all that a persona is told about itself. Held-out values are not passed to the template."""
     return templates.render(

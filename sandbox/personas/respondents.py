@@ -57,7 +57,7 @@ def read_respondents(
     labels = {name: label for name, label in table.attrs["labels"].items() if label}
     for name, variable in (codebook or {}).items():
         column = require_column(table, name)
-        table[column] = _decoded(table[column], variable)
+        table[column] = decoded(table[column], variable)
         labels |= {column: variable.label} if variable.label else {}
     hidden = [require_column(table, name) for name in hold_out]
     story = require_column(table, background) if background else find_column(table, "experience")
@@ -80,7 +80,7 @@ def read_respondents(
             labels=wording,
         )
         for row, agent, spare_name, values, weight in zip(
-            rows, _ids(table), names(0), traits.to_numpy().tolist(), _weights(table), strict=False
+            rows, ids_of(table), names(0), traits.to_numpy().tolist(), weights_of(table), strict=False
         )
     ]
 
@@ -90,13 +90,13 @@ def _distinct_labels(labels: dict[str, str]) -> dict[str, str]:
     return {name: label for name, label in labels.items() if label != name and used.count(label) == 1}
 
 
-def _decoded(column: pd.Series, variable: Variable) -> pd.Series:
+def decoded(column: pd.Series, variable: Variable) -> pd.Series:
     """Put words for codes. A code that the codebook lacks stays, as when only the ends of a scale have words."""
     words = {plain_code(code): word or "" for code, word in variable.values.items()}
     return column.map(lambda value: words.get(plain_code(value), value))
 
 
-def _ids(table: pd.DataFrame) -> list[str]:
+def ids_of(table: pd.DataFrame) -> list[str]:
     if "id" not in table:
         return [str(number) for number in range(1, len(table) + 1)]
     ids = table["id"].map(plain_code)
@@ -107,7 +107,7 @@ def _ids(table: pd.DataFrame) -> list[str]:
     return ids.tolist()
 
 
-def _weights(table: pd.DataFrame) -> list[float]:
+def weights_of(table: pd.DataFrame) -> list[float]:
     if "weight" not in table:
         return [1.0] * len(table)
     weights = numbers(table["weight"], low=0)

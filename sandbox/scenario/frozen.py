@@ -8,6 +8,7 @@ from typing import Any
 from sandbox.files.documents import Document
 from sandbox.llm.spec import TRANSPORT_KEYS
 from sandbox.scenario.settings import Settings
+from sandbox.scenario.survey import SurveySpec
 
 _MODEL_KEYS = ("model", "judge", "remedies.regenerate.judge")
 
@@ -40,6 +41,11 @@ def freeze(settings: Settings, copies: dict[Path, str], brief: bool = False) -> 
 def thaw(data: dict[str, Any], folder: Path) -> Settings:
     """Return frozen settings, reading their files from a run folder."""
     return Document(data, str(folder), folder).validate(Settings)
+
+
+def thaw_survey(data: dict[str, Any]) -> SurveySpec:
+    """Return the survey of frozen settings, which needs no file."""
+    return Document(data["survey"], "the run's survey").validate(SurveySpec)
 
 
 def differences(old: Any, new: Any, key: str = "") -> Iterator[str]:

@@ -75,7 +75,7 @@ class Scheduler:
         if isinstance(call.request, Choose):
             job = choose(call.request, self._loaded.vocabulary)
         else:
-            job = write(call.request, self._loaded.vocabulary, call.spec.temperature, call.seed)
+            job = write(call.request, self._loaded.vocabulary, call.spec, call.seed)
         return _Task(call, adapter, job, next(job))
 
     def _admit(self) -> None:

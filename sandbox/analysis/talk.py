@@ -1,0 +1,41 @@
+"""How people talked: shares of the talk, who answered whom, repetition, and leaks of the prompt."""
+
+import pandas as pd
+
+_RUN = ["condition", "replicate"]
+_TALK = [*_RUN, "conversation"]
+
+
+def talk_shares(turns: pd.DataFrame) -> pd.DataFrame:
+    """Return each speaker's turns and words, and its share of the words in the conversations that it spoke in."""
+    rows = turns[turns["role"] != "moderator"]
+    rows = rows.assign(words=rows["text"].str.count(r"\S+"), spoke=rows["status"] == "ok", passed=rows["status"] == "passed")
+    rows["around"] = rows.groupby(_TALK)["words"].transform("sum").where(~rows.duplicated([*_TALK, "speaker"]), 0)
+    table = rows.groupby([*_RUN, "speaker"], sort=False).agg(
+        turns=("spoke", "sum"), passes=("passed", "sum"), words=("words", "sum"), share=("around", "sum"), repetition=("repetition", "mean")
+    )
+    return table.assign(share=table["words"] / table["share"]).reset_index()
+
+
+def replies(turns: pd.DataFrame) -> pd.DataFrame:
+    """Count who answers whom: the member whom a turn names, or else the previous speaker."""
+    rows = turns[turns["status"] == "ok"]
+    rows = rows.assign(to=rows["addressee"].fillna(rows.groupby(_TALK)["speaker"].shift()), named=rows["addressee"].notna())
+    rows = rows[rows["to"].notna() & (rows["to"] != rows["speaker"])]
+    return rows.groupby([*_RUN, "speaker", "to"], sort=False).agg(replies=("named", "size"), by_name=("named", "sum")).reset_index()
+
+
+def leaks(turns: pd.DataFrame) -> pd.DataFrame:
+    """Count, by condition, the utterances that recite the card or sound like an assistant, and the distinct ones."""
+    spoken = turns[(turns["role"] == "agent") & (turns["status"] == "ok")]
+    return (
+        spoken.groupby("condition", sort=False)
+        .agg(
+            utterances=("text", "size"),
+            distinct=("text", "nunique"),
+            recites_card=("recites_card", "sum"),
+            assistant_voice=("assistant_voice", "sum"),
+            repetition=("repetition", "mean"),
+        )
+        .reset_index()
+    )

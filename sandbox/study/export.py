@@ -1,0 +1,120 @@
+"""A run's tables as files, and its answers as a row for each respondent."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import pandas as pd
+
+from sandbox.analysis.outcomes import indicators, survey_items
+from sandbox.errors import InputError, suggest
+from sandbox.files.labelled import legal_names
+from sandbox.files.output import table_format, write_table
+from sandbox.scenario.items import Item
+from sandbox.store.run import Run
+from sandbox.store.tables import TABLES
+
+NOTE = "SIMULATED data from Persona Sandbox, not from people"
+NAMES = (*TABLES, "respondents", "codebook")
+_PERSON = ["condition", "replicate", "agent"]
+_LONG_LABELS = {
+    "wave": "When the question was asked",
+    "question": "Id of the question",
+    "value": "The answer: an option's text, a number, or a JSON list",
+    "missing_reason": "Why there is no answer",
+    "order": "The options in the order shown",
+    "probabilities": "The model's probability of each option",
+    "simulated": "1: a model's answer, not a person's",
+}
+
+
+@dataclass
+class Wide:
+    """A row for each respondent. `codes` gives the value labels of each column that holds labels."""
+
+    frame: pd.DataFrame
+    labels: dict[str, str] = field(default_factory=dict)
+    codes: dict[str, dict[int, str]] = field(default_factory=dict)
+
+    def codebook(self) -> pd.DataFrame:
+        """Return `variable, code, label`: a row for each variable's wording, then one for each of its codes."""
+        names = legal_names(self.frame.columns)
+        rows = [
+            (column, code, label, names[column])
+            for column in self.frame
+            for code, label in [(None, self.labels.get(column, column)), *self.codes.get(column, {}).items()]
+        ]
+        return pd.DataFrame(rows, columns=["variable", "code", "label", "spss_stata_name"]).astype({"code": "Int64"})
+
+
+def respondents(run: Run) -> Wide:
+    """Return the agents with a column for each answer. Several waves add `_WAVE`; several options add `_CODE`."""
+    answers = run.table("answers", ["wave", "agent", "question", "value", "missing_reason", "variant"]).set_index(_PERSON)
+    items, waves = _merged_items(run), answers["wave"].nunique()
+    wide, columns = Wide(pd.DataFrame(), {"simulated": _LONG_LABELS["simulated"]}), {}
+    for (wave, question), rows in answers.groupby(["wave", "question"], sort=False):
+        for name, values, label, codes in _columns(items[question], rows):
+            name += f"_{wave}" if waves > 1 else ""
+            while name in columns or name in (*_PERSON, "simulated"):
+                name += "_"
+            columns[name], wide.labels[name] = values, f"{label} ({wave})" if waves > 1 else label
+            wide.codes |= {name: codes} if codes else {}
+    agents = run.table("agents").drop(columns="card").set_index(_PERSON).dropna(axis=1, how="all")
+    agents = agents.rename(columns=lambda name: f"fact_{name}" if name in (*columns, "simulated") else name)
+    wide.frame = pd.concat([agents.assign(simulated=1), pd.DataFrame(columns, agents.index)], axis=1).reset_index()
+    return wide
+
+
+def _merged_items(run: Run) -> dict[str, Item]:
+    """Where conditions give a question different options, its column has them all."""
+    merged: dict[str, Item] = {}
+    for items in survey_items(run).values():
+        for name, item in items.items():
+            first = merged.setdefault(name, item)
+            if first.kind != item.kind:
+                raise InputError(f"the question {name!r} has another type in some conditions", "Export `answers` instead")
+            if not set(item.options) <= set(first.options):
+                options = tuple(dict.fromkeys(first.options + item.options))
+                merged[name] = replace(first, options=options, question=first.question.model_copy(update={"codes": {}}))
+    return merged
+
+
+def _columns(item: Item, rows: pd.DataFrame) -> Iterator[tuple[str, pd.Series, str, dict[int, str]]]:
+    """Yield the name, values, wording and value labels of each of an item's columns."""
+    values = rows["value"]
+    if item.kind == "multiple":
+        for option, ticked in indicators(item, values).items():
+            yield f"{item.id}_{item.codes[option]}", ticked.astype("Int64"), f"{option} - {item.label}", {0: "No", 1: "Yes"}
+    elif item.kind == "ranking":
+        ranked = values.dropna().map(json.loads).explode()
+        places = ranked.groupby(level=_PERSON).cumcount() + 1
+        for option, code in item.codes.items():
+            yield f"{item.id}_{code}", places[ranked == option].astype("Int64"), f"Rank of {option} - {item.label}", {}
+    elif item.kind in ("scale", "number"):
+        yield item.id, values.astype(float).astype("Int64" if item.kind == "scale" else float), item.label, item.question.labels
+    else:
+        yield item.id, values, item.label, {code: option for option, code in item.codes.items()}
+    if rows["missing_reason"].notna().any():
+        yield f"{item.id}_missing", rows["missing_reason"], f"Why {item.id} is missing", {}
+    variants = rows["variant"].dropna()
+    for factor, levels in pd.json_normalize(list(map(json.loads, variants)), sep="_").items():
+        yield f"{item.id}_{factor}", levels.set_axis(variants.index), f"Randomised {factor} of {item.id}", {}
+
+
+def export(run: Run, name: str, output: Path | None = None, format: str | None = None) -> None:
+    """Write a table. An Excel file of answers has the codebook as a second sheet."""
+    if name not in NAMES:
+        raise InputError(f"there is no table {name!r}", suggest(name, NAMES))
+    format = table_format(output, format)
+    if name == "codebook":
+        write_table(respondents(run).codebook(), output, format, note=NOTE)
+    elif name == "respondents":
+        wide = respondents(run)
+        sheets = {"codebook": wide.codebook()}
+        write_table(wide.frame, output, format, labels=wide.labels, value_labels=wide.codes, note=NOTE, sheets=sheets)
+    elif name == "answers":
+        sheets = {"codebook": respondents(run).codebook()} if format == "xlsx" else {}
+        write_table(run.table(name).assign(simulated=1), output, format, labels=_LONG_LABELS, note=NOTE, sheets=sheets)
+    else:
+        write_table(run.table(name), output, format, note=NOTE)
