@@ -12,6 +12,7 @@ from sandbox.errors import InputError, suggest
 from sandbox.files.numerals import MISSING, plain_code
 from sandbox.personas.traits import TRAITS
 from sandbox.files.tables import numbers, read_table, where
+from sandbox.store.log import TALK_PURPOSES
 from sandbox.store.run import Run
 
 
@@ -69,7 +70,7 @@ class Drift:
     def _costs(self) -> pd.DataFrame:
         """Tokens and dollars of talking, remedies included and measuring left out."""
         calls = self.stored("calls", ["purpose", "input_tokens", "output_tokens", "cost"])
-        calls = calls[calls["purpose"].isin(["speak", "volunteer", "reflect", "regenerate"])]
+        calls = calls[calls["purpose"].isin(TALK_PURPOSES)]
         groups = calls.groupby("condition", sort=False)
         table = groups[["input_tokens", "output_tokens", "cost"]].sum(min_count=1).assign(calls=groups.size())
         turns = self.stored("turns", ["turn"]).groupby("condition").size()

@@ -1,22 +1,21 @@
 """The `sandbox` command: gathers the commands, and turns errors into messages and exit codes."""
 
 import os
-import pkgutil
 import sys
-from importlib import import_module
 from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from sandbox.cli import commands
+from sandbox.cli.commands import judges, results, studies, surveys
+from sandbox.cli.printing import say
 from sandbox.errors import SandboxError, Stopped
 
 _INTERRUPTED = 130  # What Typer exits with after Ctrl-C.
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _module in pkgutil.iter_modules(commands.__path__):
-    app.add_typer(import_module(f"{commands.__name__}.{_module.name}").app)
+for _family in (studies, results, judges, surveys):
+    app.add_typer(_family.app)
 
 
 def _print_version(wanted: bool) -> None:
@@ -50,5 +49,5 @@ def main(arguments: list[str] | None = None) -> int:
 
 
 def _report(error: SandboxError) -> int:
-    print(f"{'Stopped' if isinstance(error, Stopped) else 'Error'}: {error}", file=sys.stderr)
+    say(f"{'Stopped' if isinstance(error, Stopped) else 'Error'}: {error}")
     return error.exit_code

@@ -14,6 +14,7 @@ from typing import Any, TextIO
 
 import numpy as np
 import pandas as pd
+import yaml
 
 from sandbox.errors import InputError, suggest
 from sandbox.files.labelled import ValueLabels, write_labelled
@@ -72,6 +73,16 @@ def write_table(
             _write_excel({"data": frame, **(sheets or {})}, draft, note)
         else:
             write_labelled(frame, draft, name, labels or {}, value_labels or {}, note)
+
+
+def write_yaml(data: object, output: Path | None) -> None:
+    """Write plain data to a file, or to standard output."""
+    text = yaml.safe_dump(data, sort_keys=False, allow_unicode=True, width=120)
+    if output is None:
+        print(text, end="")
+        return
+    with replacing(output) as draft:
+        draft.write_text(text, encoding="utf-8")
 
 
 @contextmanager

@@ -16,6 +16,11 @@ class OverBudget(Stopped):
     """The next call might pass the cap."""
 
 
+def over_budget(cap: float, spent: float) -> OverBudget:
+    problem = f"the next call could pass the cost cap of ${cap:g} (${spent:.6f} is spent)"
+    return OverBudget(problem, "Run the same command with a higher --max-cost to finish")
+
+
 def cost_of(spec: ModelSpec, input_tokens: int | None, output_tokens: int | None, batched: bool = False) -> float | None:
     """Return dollars, or None when the price or the token counts are unknown."""
     if spec.price is None or input_tokens is None or output_tokens is None:
@@ -56,8 +61,7 @@ class Budget:
                 if fits and (batched or self._surprise is not None or not self._in_flight):
                     break
                 if not self._in_flight:
-                    problem = f"the next call could pass the cost cap of ${self.cap:g} (${self.spent:.6f} is spent)"
-                    raise OverBudget(problem, "Run the same command with a higher --max-cost to finish")
+                    raise over_budget(self.cap, self.spent)
                 self._released.clear()
                 await self._released.wait()
             self._reserved += amount

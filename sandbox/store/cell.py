@@ -69,6 +69,9 @@ class CellStore:
         self._engine.dispose()
         self._raw.close()
 
+    def as_bytes(self) -> bytes:
+        return self._raw.serialize()
+
     def find_call(self, call: CallId, model: str) -> tuple[str, Reply] | None:
         """Return the stored prompt and reply."""
         if (row := self._raw.execute(_FIND_CALL, (*call, model)).fetchone()) is None:

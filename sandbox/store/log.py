@@ -12,8 +12,12 @@ from sandbox.llm.spec import ModelSpec
 from sandbox.seeds import derive_seed
 from sandbox.store.cell import CallValues, CellStore, call_values
 
-_UNBATCHED = ("speak", "volunteer", "reflect", "regenerate")
-"""Purposes that the next turn waits for."""
+TALK_PURPOSES = ("speak", "volunteer", "reflect", "regenerate")
+
+
+def is_batched(spec: ModelSpec, purpose: str) -> bool:
+    """Talk never waits for a batch, because each turn needs the one before."""
+    return spec.batch and purpose not in TALK_PURPOSES
 
 
 class NotInLog(Stopped):
@@ -66,7 +70,7 @@ class CallLog:
             return found[1]
         if self._providers is None:
             raise NotInLog(f"the log lacks {_named(call)}", "Finish the run first")
-        batched = spec.batch and not call.purpose.startswith(_UNBATCHED)
+        batched = is_batched(spec, call.purpose)
         self._in_flight.add(task := asyncio.current_task())
         try:
             provider = self._providers.get(spec, batched)

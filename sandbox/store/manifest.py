@@ -35,6 +35,8 @@ class Manifest(BaseModel):
     """Each condition's settings in full, in the order in which they were added."""
     forked_from: dict[str, list[tuple[int, dict[str, Any]]]] = {}
     """For each condition of a fork, the settings that held up to an earlier round."""
+    later_measures: dict[str, dict[str, str]] = {}
+    """What each label of `sandbox rejudge` was measured with."""
 
     @property
     def cells(self) -> list[Cell]:

@@ -58,9 +58,9 @@ class Run:
     def unfinished(self) -> list[Cell]:
         return [cell for cell in self.cells if self.state(cell).get("status") != "done"]
 
-    def spent(self) -> float:
+    def spent(self, cells: Sequence[Cell] | None = None) -> float:
         """Return the dollars of all calls whose cost is known."""
-        return sum(row[0] for cell in self.cells for row in self.query(cell, "SELECT TOTAL(cost) FROM calls"))
+        return sum(row[0] for cell in cells or self.cells for row in self.query(cell, "SELECT TOTAL(cost) FROM calls"))
 
     def status(self) -> pd.DataFrame:
         """Return how far each cell has come: waiting, running, stopped, failed or done."""

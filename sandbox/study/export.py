@@ -37,6 +37,12 @@ class Wide:
     labels: dict[str, str] = field(default_factory=dict)
     codes: dict[str, dict[int, str]] = field(default_factory=dict)
 
+    def coded(self) -> pd.DataFrame:
+        """Return the frame as text, with codes in the place of options."""
+        spelt = {name: {label: str(code) for code, label in words.items()} for name, words in self.codes.items()}
+        worded = {name: words for name, words in spelt.items() if self.frame[name].dtype == "str"}
+        return self.frame.astype(str).replace(worded).fillna("")
+
     def codebook(self) -> pd.DataFrame:
         """Return `variable, code, label`: a row for each variable's wording, then one for each of its codes."""
         names = legal_names(self.frame.columns)

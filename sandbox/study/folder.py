@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from sandbox.errors import InputError
-from sandbox.files.output import replacing
+from sandbox.files.output import replacing, write_yaml
 from sandbox.scenario.design import DEFAULT_CONDITION, Scenario
 from sandbox.scenario.frozen import copy_name, differences, freeze
 from sandbox.scenario.settings import Settings
@@ -53,8 +53,7 @@ def prepare_folder(folder: Path, scenario: Scenario, forks: Forks | None = None)
                 shutil.copytree(path, draft) if path.is_dir() else shutil.copyfile(path, draft)
     manifest.write(folder)
     (folder / "cells").mkdir(exist_ok=True)
-    with replacing(folder / "scenario.yaml") as draft:
-        draft.write_text(yaml.safe_dump(_resolved(scenario, copies), sort_keys=False, allow_unicode=True), "utf-8")
+    write_yaml(_resolved(scenario, copies), folder / "scenario.yaml")
 
 
 def _continued(old: Manifest, new: Manifest, folder: Path) -> Manifest:
@@ -71,7 +70,7 @@ def _continued(old: Manifest, new: Manifest, folder: Path) -> Manifest:
     if changes:
         problem = f"this folder holds a run of another scenario. Changed: {'; '.join(sorted(set(changes))[:8])}"
         raise InputError(problem, "Undo that, or choose another --out", str(folder))
-    return new.model_copy(update={"conditions": old.conditions | new.conditions, "versions": old.versions})
+    return old.model_copy(update={"conditions": old.conditions | new.conditions, "replicates": new.replicates})
 
 
 def _versions() -> dict[str, str]:

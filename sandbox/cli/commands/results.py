@@ -1,0 +1,65 @@
+"""Getting results out of a run."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sandbox.cli.options import FormatOption, OutputOption, RunArgument
+from sandbox.cli.printing import say, show
+
+app = typer.Typer()
+
+
+@app.command()
+def export(
+    folder: RunArgument,
+    table: Annotated[
+        str, typer.Argument(help="agents, edges, turns, groups, traits, answers, memories, calls, respondents or codebook.")
+    ],
+    format: Annotated[
+        str | None, typer.Option("--format", metavar="FORMAT", help="csv, tsv, json, jsonl, parquet, xlsx, sav or dta.")
+    ] = None,
+    output: OutputOption = None,
+) -> None:
+    """Write a table. `respondents` has a row for each person, with variable and value labels."""
+    from sandbox.store.run import Run
+    from sandbox.study.export import export
+
+    export(run := Run(folder), table, output, format)
+    if cells := run.unfinished():
+        say(f"Note: {len(cells)} of {len(run.cells)} cells are not finished.")
+
+
+@app.command()
+def report(
+    folder: RunArgument,
+    humans: Annotated[Path | None, typer.Option(metavar="FILE", help="Human answers to draw beside the run's.")] = None,
+    figures: Annotated[str, typer.Option(metavar="FORMATS", help="Further formats for the figures: pdf,svg.")] = "",
+) -> None:
+    """Write report.html and the figures."""
+    from sandbox.report.page import write_report
+    from sandbox.store.run import Run
+
+    say(f"Open {write_report(Run(folder), humans, figures.replace(',', ' ').lower().split())}")
+
+
+@app.command()
+def drift(
+    source: Annotated[Path, typer.Argument(metavar="RUN_OR_TRAITS", help="A run folder, or a table like `traits`.")],
+    table: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="slopes, erosion, poles, default, distances, exits, contrasts, influence, convergence, assortativity, "
+            "degree, group_size, agreement, costs, leaks, talk or replies.",
+        ),
+    ] = "slopes",
+    reference: Annotated[str | None, typer.Option(metavar="CONDITION", help="For contrasts. Default: the first.")] = None,
+    format: FormatOption = None,
+    output: OutputOption = None,
+) -> None:
+    """Estimate change per round, with intervals, and who moved whom."""
+    from sandbox.analysis.drift import Drift
+
+    show(Drift(source, reference).table(table), output, format)

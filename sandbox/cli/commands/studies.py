@@ -1,0 +1,149 @@
+"""Starting, checking, running and branching studies."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from sandbox.cli.options import BaseUrlOption, FormatOption, JudgeOption, ModelOption, OutOption, RunArgument
+from sandbox.cli.printing import check_output, printable, say, show
+
+app = typer.Typer()
+
+ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help="A YAML file, or a ready study's name.")]
+SetOption = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a key, such as conversation.rounds=4.")
+]
+MaxCostOption = Annotated[float | None, typer.Option(metavar="USD", help="A hard cap on the whole run's cost.")]
+WorkersOption = Annotated[int | None, typer.Option(metavar="N", help="Start a local Dask cluster.")]
+SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Join a Dask cluster.")]
+NoReportOption = Annotated[bool, typer.Option("--no-report", help="Do not write report.html.")]
+
+
+def _overrides(assignments: list[str] | None, model: str | None, base_url: str | None, judge: str | None) -> dict[str, Any]:
+    from sandbox.scenario.overrides import parse_assignments
+
+    flags = {"model.id": model, "model.base_url": base_url, "judge.id": judge}
+    return parse_assignments(assignments or []) | {key: value for key, value in flags.items() if value}
+
+
+@app.command()
+def init(
+    template: Annotated[str, typer.Argument(help="A ready study's name.")] = "quickstart",
+    folder: Annotated[Path, typer.Argument(metavar="[DIR]", help="Where to put it.")] = Path(),
+) -> None:
+    """Copy a ready study to edit."""
+    from sandbox.study.starters import copy_ready_study
+
+    scenario = copy_ready_study(template, folder)
+    say(f"Wrote {scenario}. Edit it, then: sandbox run {scenario}")
+
+
+@app.command()
+def check(
+    scenario: ScenarioArgument,
+    assignments: SetOption = None,
+    model: ModelOption = None,
+    base_url: BaseUrlOption = None,
+    judge: JudgeOption = None,
+    format: FormatOption = None,
+) -> None:
+    """Validate a scenario, show a prompt, and estimate calls, tokens and cost. Calls no model."""
+    from sandbox.scenario.design import load_scenario
+
+    loaded = load_scenario(scenario, _overrides(assignments, model, base_url, judge))
+    from sandbox.study.estimate import estimate
+    from sandbox.study.preflight import check_inputs
+
+    check_inputs(loaded)
+    found = estimate(loaded)
+    table = found.table
+    if format:
+        return show(table, None, format)
+    unpriced = ", ".join(table["model"][table["cost"].isna()].unique())
+    cost = f"unknown, because no price is known for {unpriced} (add `price`)" if unpriced else f"about ${table['cost'].sum():,.4f}"
+    lines = [f"{loaded.name} is valid: {len(loaded.conditions)} condition(s), {loaded.replicates} replicate(s)."]
+    if len(table):
+        lines += ["", "A sample prompt:", "", found.prompt, "", table.to_string(index=False, na_rep="unknown"), ""]
+    tokens = f"{table['input_tokens'].sum():,} input tokens, {table['output_tokens'].sum():,} output tokens"
+    print(printable("\n".join([*lines, f"About {table['calls'].sum():,} calls, {tokens}. Cost: {cost}."])))
+    return None
+
+
+@app.command()
+def run(
+    scenario: ScenarioArgument,
+    out: OutOption = None,
+    model: ModelOption = None,
+    base_url: BaseUrlOption = None,
+    judge: JudgeOption = None,
+    assignments: SetOption = None,
+    max_cost: MaxCostOption = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    no_report: NoReportOption = False,
+) -> None:
+    """Run a study. The same command again resumes it."""
+    from sandbox.scenario.design import load_scenario
+
+    loaded = load_scenario(scenario, _overrides(assignments, model, base_url, judge))
+    from sandbox.study.runner import run_study
+    from sandbox.study.summary import summarise
+
+    say(summarise(run_study(loaded, out, max_cost=max_cost, workers=workers, scheduler=scheduler, report=not no_report)))
+
+
+@app.command()
+def status(folder: RunArgument, format: FormatOption = None) -> None:
+    """Show how far each condition and replicate has come, also while it runs."""
+    from sandbox.store.run import Run
+
+    show(Run(folder).status(), None, format)
+
+
+@app.command()
+def fork(
+    folder: RunArgument,
+    round: Annotated[int, typer.Option(metavar="N", help="The last round that the fork shares with its parent.")],
+    assignments: SetOption = None,
+    out: OutOption = None,
+    model: ModelOption = None,
+    base_url: BaseUrlOption = None,
+    judge: JudgeOption = None,
+    max_cost: MaxCostOption = None,
+    workers: WorkersOption = None,
+    scheduler: SchedulerOption = None,
+    no_report: NoReportOption = False,
+) -> None:
+    """Branch a run after a round, with changed settings. No earlier call is repeated."""
+    from sandbox.store.run import Run
+    from sandbox.study.fork import fork_run
+    from sandbox.study.runner import Execution
+    from sandbox.study.summary import summarise
+
+    execution = Execution(max_cost, workers, scheduler, not no_report)
+    say(summarise(fork_run(Run(folder), round, _overrides(assignments, model, base_url, judge), out, execution)))
+
+
+@app.command()
+def replay(folder: RunArgument, format: FormatOption = None) -> None:
+    """Rebuild a finished run from its log, with no model, and check that it is identical."""
+    from sandbox.errors import InputError
+    from sandbox.store.run import Run
+    from sandbox.study.replay import replay
+
+    check_output(None, format)
+    show(table := replay(Run(folder)), None, format)
+    if not table["identical"].all():
+        raise InputError("the stored tables differ from what the log gives", "Use the release named in run.json, on unedited files")
+    say("The replay is identical.")
+
+
+@app.command()
+def schema() -> None:
+    """Print the JSON Schema of a scenario, for editors."""
+    import json
+
+    from sandbox.scenario.json_schema import scenario_schema
+
+    print(json.dumps(scenario_schema(), indent=1))

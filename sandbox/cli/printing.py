@@ -1,0 +1,31 @@
+"""Words for people go to standard error, and data to standard output."""
+
+import re
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def printable(text: str) -> str:
+    """Return text without the control characters through which it could command a terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", " ", text)
+
+
+def say(text: str) -> None:
+    print(printable(text), file=sys.stderr)
+
+
+def check_output(output: Path | None, format: str | None) -> None:
+    """Refuse a bad format before any slow work."""
+    from sandbox.files.output import table_format
+
+    table_format(output, format)
+
+
+def show(table: "pd.DataFrame", output: Path | None, format: str | None) -> None:
+    from sandbox.files.output import write_table
+
+    write_table(table, output, format)

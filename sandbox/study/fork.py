@@ -1,0 +1,86 @@
+"""Branching a run after a round, with changed settings."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sandbox.errors import InputError
+from sandbox.scenario.design import DEFAULT_CONDITION, Scenario, load_scenario
+from sandbox.scenario.frozen import differences, freeze
+from sandbox.scenario.settings import Settings
+from sandbox.seeds import derive_seed
+from sandbox.store.cell import CALL_COLUMNS, CellStore
+from sandbox.store.manifest import locked
+from sandbox.store.run import Run
+from sandbox.study.cells import phases_of
+from sandbox.study.folder import Forks, prepare_folder
+from sandbox.study.runner import Execution, finish
+
+_FIXED = ("seed", "population", "network", "silent", "no_persona", "memory.kind")
+
+
+def fork_run(
+    parent: Run,
+    round: int,
+    overrides: Mapping[str, Any] | None = None,
+    out: str | Path | None = None,
+    execution: Execution | None = None,
+) -> Run:
+    """Return a new run that shares the parent's rounds up to `round`, and has the overrides from the next one on."""
+    execution, overrides = execution or Execution(), overrides or {}
+    for cell in parent.cells:
+        if not 0 <= round <= (reached := int(parent.state(cell).get("round", -1))):
+            fix = f"Give a round from 0 to {reached}" if reached >= 0 else "Finish that run first"
+            raise InputError(f"{cell.condition}, replicate {cell.replicate}, has no round {round}", fix, str(parent.path))
+    scenario, forks = _branched(parent, round, overrides)
+    execution.check(scenario)
+    changes = "".join(sorted({change for name, new in scenario.conditions.items() for change in _changes(forks[name][-1][1], new)}))
+    source = parent.path.resolve()
+    folder = Path(out) if out else source.with_name(f"{source.name}-fork{round}-{derive_seed(changes) % 16**6:06x}")
+    if folder.resolve() == source:
+        raise InputError("a fork cannot go into its parent's folder", "Choose another --out", str(folder))
+    with locked(folder):
+        prepare_folder(folder, scenario, forks)
+        _inherit_calls(parent, run := Run(folder), round)
+        return finish(run, execution)
+
+
+def _changes(old: Settings, new: Settings) -> list[str]:
+    return list(differences(freeze(old, {}), freeze(new, {})))
+
+
+def _branched(parent: Run, round: int, overrides: Mapping[str, Any]) -> tuple[Scenario, Forks]:
+    conditions, forks, inputs = {}, {}, set[Path]()
+    for name in parent.manifest.conditions:
+        old, earlier = phases_of(parent, name)
+        changed = load_scenario(old.model_dump(exclude_defaults=True), overrides)
+        if list(changed.conditions) != [DEFAULT_CONDITION] or changed.replicates != 1:
+            raise InputError("a fork keeps its parent's conditions and replicates", "Fork once for each change")
+        conditions[name] = new = changed.conditions[DEFAULT_CONDITION]
+        _refuse_the_impossible(old, new, round)
+        kept = [phase for phase in earlier if phase[0] < round]
+        forks[name] = [*kept, (round, next(settings for last, settings in [*earlier, (round, old)] if last >= round))]
+        inputs |= changed.inputs
+    return Scenario(conditions, parent.manifest.replicates, frozenset(inputs)), forks
+
+
+def _refuse_the_impossible(old: Settings, new: Settings, round: int) -> None:
+    if fixed := [change for change in _changes(old, new) if change.startswith(_FIXED)]:
+        raise InputError(f"a fork cannot change {fixed[0]}", "Use `interventions` to change people and ties")
+    if new.rounds <= round:
+        raise InputError(f"no round is left after round {round}", "Fork earlier, or add --set conversation.rounds=N")
+    for event in new.interventions:
+        if event.round <= round and event not in old.interventions:
+            raise InputError(f"the intervention of round {event.round} lies before the fork", f"Give a round after {round}")
+
+
+def _inherit_calls(parent: Run, fork: Run, round: int) -> None:
+    """Copy the calls up to the round. The wave `after` belongs to the fork's own last round, so it is left behind."""
+    query = f"""SELECT {CALL_COLUMNS} FROM calls WHERE round <= ? AND purpose NOT LIKE '%:%'
+        AND NOT (purpose = 'survey' AND "index" LIKE 'after %')"""
+    for cell in fork.unfinished():
+        origin = next(one for one in parent.cells if one[:2] == cell[:2])
+        with CellStore(fork.path / cell.file) as store, parent.connect(origin) as connection:
+            store.add_calls(connection.execute(query, (round,)) if connection else ())

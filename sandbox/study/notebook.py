@@ -1,0 +1,38 @@
+"""A simulation to step by hand, as in a notebook or with Mesa's own tools."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sandbox.engine.simulation import Simulation
+from sandbox.errors import InputError, suggest
+from sandbox.llm.loop import wait_for
+from sandbox.llm.providers import Providers
+from sandbox.store.cell import CellStore
+from sandbox.store.log import CallLog
+from sandbox.study.runner import ScenarioSource, with_model
+
+
+@contextmanager
+def open_simulation(
+    scenario: ScenarioSource,
+    condition: str | None = None,
+    replicate: int = 1,
+    *,
+    model: Any = None,
+    overrides: Mapping[str, Any] | None = None,
+) -> Iterator[Simulation]:
+    """Yield the `mesa.Model` of one cell, by default of the first condition. Nothing is written to disk."""
+    loaded, chat_models = with_model(scenario, overrides, model)
+    condition = condition or next(iter(loaded.conditions))
+    if condition not in loaded.conditions:
+        raise InputError(f"there is no condition {condition!r}", suggest(condition, loaded.conditions))
+    settings, providers = loaded.conditions[condition], Providers(Path(), chat_models)
+    with CellStore() as store:
+        log = CallLog(store, (settings.seed, condition, replicate), providers)
+        try:
+            yield Simulation(settings, log, replicate)
+        finally:
+            wait_for(log.interrupt())
+            wait_for(providers.aclose())

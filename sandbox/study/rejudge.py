@@ -1,0 +1,98 @@
+"""Measuring a finished run again, with another judge or inventory, without talking again."""
+
+import re
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from sandbox.engine.simulation import Simulation
+from sandbox.errors import InputError
+from sandbox.files.output import replacing
+from sandbox.llm.loop import wait_for
+from sandbox.llm.providers import Providers
+from sandbox.llm.spec import ModelSpec
+from sandbox.measure.calibration import read_calibration
+from sandbox.measure.inventory import load_inventory
+from sandbox.scenario.frozen import copy_name
+from sandbox.scenario.settings import Settings
+from sandbox.store.cell import CellStore
+from sandbox.store.log import CallLog
+from sandbox.store.manifest import Cell, locked
+from sandbox.store.run import Run
+from sandbox.store.tables import TraitRow
+from sandbox.study.cells import phases_of, play_through
+from sandbox.study.progress import progress_bar
+from sandbox.study.replay import require_finished
+
+
+def rejudge(
+    run: Run,
+    judge: ModelSpec | None = None,
+    inventory: Path | None = None,
+    *,
+    calibration: Path | None = None,
+    label: str | None = None,
+    base_url: str | None = None,
+    progress: bool = True,
+) -> str:
+    """Add the methods `behavior:LABEL` and `self_report:LABEL`, and return the label. Earlier scores are kept."""
+    if not (judge or inventory) or (calibration and not judge):
+        raise InputError("there is nothing to measure with", "Give --judge, --inventory or both")
+    require_finished(run)
+    load_inventory(inventory)
+    if judge and calibration:
+        read_calibration(calibration, judge)
+    label = label or re.split(r"[:/]", judge.id if judge else Path(inventory or "").stem)[-1] + ("-calibrated" if calibration else "")
+    measures = tuple(name for name, tool in (("behavior", judge), ("self_report", inventory)) if tool)
+    changes = {"measure": measures, "judge": judge, "inventory": inventory, "calibration": calibration, "survey": None}
+    with locked(run.path):
+        run = Run(run.path)
+        phases = {name: _remeasured(run, name, changes, base_url) for name in run.manifest.conditions}
+        _register(run, label, judge, inventory, calibration)
+        providers = Providers(run.path)
+        try:
+            with progress_bar(label, sum(phases[cell.condition][-1][0] + 1 for cell in run.cells), progress) as advance:
+                for cell in run.cells:
+                    _measure(run, cell, phases[cell.condition], label, providers, advance)
+        finally:
+            wait_for(providers.aclose())
+    return label
+
+
+def _remeasured(run: Run, condition: str, changes: dict[str, Any], base_url: str | None) -> list[tuple[int, Settings]]:
+    last, earlier = phases_of(run, condition)
+    phases = []
+    for round, settings in [*earlier, (last.rounds, last)]:
+        picker, judge = settings.remedies.regenerate, changes["judge"]
+        if picker and judge and picker.judge.judge_parts() & judge.judge_parts():
+            raise InputError(f"{picker.judge.id} picked the utterances of {condition!r}, so it cannot grade them", "Give another judge")
+        model = settings.model.model_copy(update={"base_url": base_url}) if base_url else settings.model
+        phases.append((round, settings.model_copy(update=changes | {"model": model})))
+    return phases
+
+
+def _register(run: Run, label: str, judge: ModelSpec | None, inventory: Path | None, calibration: Path | None) -> None:
+    files = {name: path for name, path in (("inventory", inventory), ("calibration", calibration)) if path}
+    tools = {name: copy_name(path) for name, path in files.items()} | ({"judge": judge.id} if judge else {})
+    if run.manifest.later_measures.setdefault(label, tools) != tools:
+        raise InputError(f"the label {label!r} is taken by another measurement", "Give another --label")
+    for name, path in files.items():
+        with replacing(run.path / tools[name]) as draft:
+            shutil.copyfile(path, draft)
+    run.manifest.write(run.path)
+
+
+def _measure(
+    run: Run, cell: Cell, phases: list[tuple[int, Settings]], label: str, providers: Providers, advance: Callable[[float], None]
+) -> None:
+    *earlier, (_, settings) = phases
+    scores: list[dict[str, Any]] = []
+    with CellStore(run.path / cell.file) as store:
+        log = CallLog(store, (settings.seed, *cell[:2]), providers)
+        record = lambda round, rows: scores.extend(rows[TraitRow])  # noqa: E731
+        try:
+            play_through(Simulation(settings, log, cell.replicate, record=record, progress=advance, earlier=earlier, label=label))
+        finally:
+            wait_for(log.interrupt())
+        store.replace_scores(scores)
