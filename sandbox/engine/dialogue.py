@@ -94,6 +94,7 @@ class Dialogue:
 
     def _context(self, speaker: Participant, numbers: list[int], passages: list[str], may_end: bool) -> SpeechContext:
         every = self.settings.remedies.remind_every
+        remembered = {speaker.memory.all[number].speaker for number in numbers}
         return SpeechContext(
             persona=speaker.persona,
             card=speaker.card,
@@ -107,10 +108,11 @@ class Dialogue:
             may_end=may_end,
             may_pass=self.rules.passing,
             passages=passages,
+            absent=sorted(remembered - {"", *(member.name for member in self.members)}),
         )
 
     async def _speak(self, speaker: Participant, context: SpeechContext) -> tuple[Utterance, CallId]:
-        request = speech_request(context, self.settings.templates)
+        request = speech_request(context, self.settings.templates, speaker.voice.spec.embedded)
 
         async def attempt(call: CallId) -> Utterance:
             return read_speech(await speaker.voice.generate(call, request), context)

@@ -13,6 +13,7 @@ from sandbox.personas.traits import MIDPOINT, markers, worded_traits
 from sandbox.personas.persona import Persona
 
 PASSED = "passed"
+MANNERS_IN_PROMPT = 3
 _MARK = re.compile(r"\[\s*(END|PASS)\s*\]", re.IGNORECASE)
 _QUOTED = re.compile(r'\A["“]([^"“”]*)["”]?\Z')
 
@@ -35,6 +36,8 @@ class SpeechContext:
     may_end: bool = False
     may_pass: bool = False
     passages: Sequence[str] = ()
+    absent: Sequence[str] = ()
+    """Names in its memories of people who are not here."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,25 +49,28 @@ class Utterance:
     ends: bool = False
 
 
-def speech_request(context: SpeechContext, templates: Templates) -> Generate:
-    """Return the request for the speaker's next line."""
+def speech_request(context: SpeechContext, templates: Templates, steered: bool) -> Generate:
+    """Return the request for the speaker's next line. Only an embedded model can be `steered`."""
     persona = context.persona
+    if not steered:
+        return Generate(_prompt(context, templates), 5 * context.max_words)
     opposite = replace(persona, traits={trait: 2 * MIDPOINT - value for trait, value in persona.traits.items()})
     mirrored = replace(context, persona=opposite, card=render_card(opposite, templates))
+    heard = (*context.recalled, *(text for _, text in context.transcript))
+    adjectives = (word for trait, value in persona.traits.items() for word in markers(trait, value, persona.name))
     return Generate(
         _prompt(context, templates),
         3 * context.max_words,
         stop=('"', "”", "\n"),
         enough_words=context.max_words * 3 // 5,
-        heard=(*context.recalled, *(text for _, text in context.transcript), persona.experience, *(m.habit for m in manners(persona.traits))),
-        avoid=tuple(word for trait, value in persona.traits.items() for word in markers(trait, value, persona.name)),
+        heard=(*heard, persona.experience, *(manner.habit for manner in manners(persona.traits))),
+        avoid=(*adjectives, *context.absent),
         contrast=_prompt(mirrored, templates) if worded_traits(persona.traits) else None,
     )
 
 
 def _prompt(context: SpeechContext, templates: Templates) -> Prompt:
-    import os
-    name, shown = context.persona.name, manners(context.persona.traits, int(os.environ.get("NM",3)))
+    name, shown = context.persona.name, manners(context.persona.traits, MANNERS_IN_PROMPT)
     values = {key: getattr(context, key) for key in SpeechContext.__slots__ if key not in ("persona", "seed")}
     user = templates.render("speak", name=name, habits=[manner.habit for manner in shown], **values)
     direction = f" ({', '.join(manner.adverb for manner in shown)})" if shown else ""

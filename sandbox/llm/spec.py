@@ -43,7 +43,7 @@ class ModelSpec(Section):
     """Needed for cost estimates and for `--max-cost`."""
     adapter: InputPath | None = None
     """Folder of a LoRA adapter to put on a `local:` model."""
-    guidance: float = Field(1.0, ge=0, le=10)
+    guidance: float = Field(0.5, ge=0, le=10)
     """How hard a `local:` model's speech is steered from that of a person with the opposite traits. 0 is not at all."""
     number_type: Literal["bfloat16", "float16", "float32"] | None = None
     """Precision of a `local:` model. Default: the fastest on this hardware."""

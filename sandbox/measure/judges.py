@@ -8,9 +8,11 @@ from typing import Protocol
 
 from sandbox.errors import InputError
 from sandbox.files.templates import Templates
-from sandbox.llm.interface import CallId, Models
+from sandbox.llm.interface import CallId, Model, Models
 from sandbox.llm.spec import ModelSpec
 from sandbox.measure.calibration import Calibration, read_calibration
+from sandbox.measure.describing import DescribingJudge
+from sandbox.measure.ensemble import EnsembleJudge
 from sandbox.measure.score import TraitScore
 from sandbox.measure.zero_shot import ChatJudge, EntailmentJudge
 from sandbox.personas.traits import HIGHEST, LOWEST, TRAITS
@@ -52,4 +54,7 @@ def build_judge(spec: ModelSpec, models: Models, templates: Templates, calibrati
         return CalibratedJudge(build_judge(spec, models, templates), read_calibration(calibration, spec))
     if spec.provider == "plugin":
         return PluginJudge(spec.name, JUDGES.get(spec.name))
-    return (EntailmentJudge if spec.provider == "nli" else ChatJudge)(models.get(spec), templates)
+    if spec.provider == "best":
+        return EnsembleJudge(models)
+    kinds: dict[str, Callable[[Model, Templates], Judge]] = {"nli": EntailmentJudge, "local": DescribingJudge}
+    return kinds.get(spec.provider, ChatJudge)(models.get(spec), templates)

@@ -18,7 +18,7 @@ AnchorReadings = dict[str, tuple[list[Reading], list[Reading]]]
 
 
 class ChatJudge:
-    """Any chat model. It rates on 1 to 7 if it rates the anchors well, as large models do.
+    """A chat model on a server. It rates on 1 to 7 if it rates the anchors well, as large models do.
 
     Otherwise it is asked Yes or No of both poles, whose contrast cancels the leaning to Yes that small models have.
     """

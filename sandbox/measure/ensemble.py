@@ -1,0 +1,50 @@
+"""The judge `best`: a linear head on what a chat model and an entailment model make of a text.
+
+`analysis/train_judge.py` fits the head on model-written, model-labelled talk. No human rating went into it.
+"""
+
+import json
+import math
+from functools import cache
+
+from sandbox.files.templates import Templates
+from sandbox.llm.interface import CallId, Choose, Models, Prompt
+from sandbox.llm.spec import BEST_JUDGE_PARTS, ModelSpec
+from sandbox.measure.describing import description_request, log_shares
+from sandbox.measure.poles import DATA, poles
+from sandbox.measure.score import TraitScore, all_missing
+from sandbox.personas.traits import HIGHEST, MIDPOINT, TRAITS
+
+HEAD = DATA / "head.json"
+_MOST_WORDS = 60
+"""Longer texts count as this long, since the head has seen none like them."""
+
+
+@cache
+def _head() -> dict[str, dict[str, float]]:
+    return json.loads(HEAD.read_bytes())
+
+
+class EnsembleJudge:
+    """It always uses the shipped prompts, for which the head was fitted."""
+
+    def __init__(self, models: Models) -> None:
+        self._entailment, self._chat = (models.get(ModelSpec(id=part)) for part in BEST_JUDGE_PARTS)
+        self._templates = Templates()
+        words = [pole.words for trait in TRAITS for pole in poles(trait)]
+        self._hypotheses = tuple(self._templates.render("judge_hypothesis", words=one) for one in words)
+
+    async def features(self, call: CallId, text: str) -> dict[str, float] | str:
+        described = await log_shares(self._chat, call, description_request(text, self._templates))
+        entailed = await log_shares(self._entailment, call, Choose(Prompt("", text), self._hypotheses))
+        if isinstance(described, str) or isinstance(entailed, str):
+            return described if isinstance(described, str) else entailed
+        form = {"log words": math.log(min(max(len(text.split()), 1), _MOST_WORDS)), "exclaims": float("!" in text)}
+        return described | entailed | form | {"intercept": 1.0}
+
+    async def score(self, call: CallId, text: str) -> list[TraitScore]:
+        if isinstance(features := await self.features(call, text), str):
+            return all_missing(features)
+        reach = HIGHEST - MIDPOINT
+        sums = {trait: sum(weight * features[name] for name, weight in _head()[trait].items()) for trait in TRAITS}
+        return [TraitScore(trait, MIDPOINT + reach * math.tanh((total - MIDPOINT) / reach)) for trait, total in sums.items()]
