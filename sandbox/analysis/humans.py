@@ -43,15 +43,18 @@ def read_humans(path: Path, items: Mapping[str, Item], codebook: Mapping[str, Va
     return Humans(table, pd.DataFrame(answers), pd.Series(weights_of(table), table.index), ids)
 
 
-def _column(table: pd.DataFrame, name: str, wave: str) -> pd.Series | None:
+def _column(table: pd.DataFrame, item: Item, wave: str, ending: str = "") -> pd.Series | None:
+    name = item.id + ending
     spellings = [f"{name}_{wave}", name, legal_names([name])[name]]
+    import_id = f"{item.question.qualtrics_id}{name.removeprefix(item.question.id)}"
+    spellings += filter(None, [table.attrs["import_ids"].get(import_id)])
     return next((table[found] for spelling in spellings if (found := find_column(table, spelling))), None)
 
 
 def _answers(table: pd.DataFrame, item: Item, wave: str) -> pd.Series | None:
-    column = _column(table, item.id, wave)
+    column = _column(table, item, wave)
     if column is None:
-        parts = {option: _column(table, f"{item.id}_{code}", wave) for option, code in item.codes.items()}
+        parts = {option: _column(table, item, wave, f"_{code}") for option, code in item.codes.items()}
         is_spread = item.kind in ("multiple", "ranking") and all(part is not None for part in parts.values())
         return _gathered(item, pd.DataFrame(parts)) if is_spread else None
     if item.kind == "number":

@@ -94,6 +94,14 @@ def convergence(panel: pd.DataFrame) -> pd.DataFrame:
     return with_adjusted_p(pd.DataFrame(found, columns=[*KEYS, "before", "after", "change", *ESTIMATE]))
 
 
+def moves_toward(panel: pd.DataFrame) -> pd.DataFrame:
+    """Return the mean `move` of each `agent` in the direction of each `partner`'s previous score. It is no test."""
+    rows = _in_company(panel)[["group", "agent", "before", "score"]].astype({"agent": str})
+    pairs = rows.merge(rows, on="group", suffixes=("", "_other")).rename(columns={"agent_other": "partner"})
+    pairs["move"] = (pairs["score"] - pairs["before"]) * np.sign(pairs["before_other"] - pairs["before"])
+    return pairs[pairs["agent"] != pairs["partner"]].groupby(["agent", "partner"])["move"].mean().reset_index()
+
+
 def ties_in(edges: pd.DataFrame, round: int) -> pd.DataFrame:
     """Return the ties that held in a round."""
     return edges[(edges["first_round"] <= round) & (edges["last_round"].fillna(round) >= round)]

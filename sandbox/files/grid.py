@@ -29,7 +29,8 @@ class Grid:
     labels: dict[str, str] = field(default_factory=dict)
     codes: dict[str, dict[str, str]] = field(default_factory=dict)
     separator: str = ""
-    qualtrics: bool = False
+    import_ids: dict[str, str] = field(default_factory=dict)
+    """A Qualtrics export's columns, by ids such as QID4_1_2."""
 
 
 def clean(text: str, strip: bool = True) -> str:
@@ -122,7 +123,9 @@ def _lift_qualtrics_headers(grid: Grid) -> None:
     extra = ids[0] + 1 if ids else int([False, True] in responses)
     if extra and ids != [0]:
         grid.labels = dict(zip(grid.names, grid.rows[0].cells, strict=True))
-    grid.qualtrics = bool(extra)
+    for name, cell in zip(grid.names, grid.rows[ids[0]].cells, strict=True) if ids else ():
+        parts = re.findall(r"""(?:ImportId|choiceId)\W*:\W*([\w#-]+)""", cell)
+        grid.import_ids["_".join(parts).replace("-", "_").removesuffix("_TEXT")] = name
     del grid.rows[:extra]
 
 

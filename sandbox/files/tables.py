@@ -2,7 +2,7 @@
 
 A table is a data frame of text: an empty cell is "", and `007` and `NA` stay as written. Its index holds each
 row's line in the file. Its `attrs` hold `source`, `labels` (a column's wording), `codes` (a column's value labels),
-`separator` and `qualtrics`.
+`separator` and `import_ids` (a Qualtrics export's).
 """
 
 import math
@@ -216,6 +216,6 @@ def _frame(grid: Grid, source: str) -> pd.DataFrame:
         "codes": _Shared(grid.codes),
         "repeated": [name for name, count in uses.items() if count > 1],
         "separator": grid.separator,
-        "qualtrics": grid.qualtrics,
+        "import_ids": _Shared(grid.import_ids),
     }
     return table

@@ -1,1 +1,69 @@
-def write_report(run): pass
+"""`report.html`: one file that needs no network."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from sandbox.errors import InputError, suggest
+from sandbox.files.output import replacing
+from sandbox.report.blocks import Explorer, Section, Transcripts
+from sandbox.report.context import Context
+from sandbox.report.excerpt import left_out
+from sandbox.report.explorer import explorer_data
+from sandbox.report.figures.gallery import FORMATS, Gallery
+from sandbox.report.sections import methods, summary, survey, traits
+from sandbox.store.run import Run
+
+_HERE = Path(__file__).parent
+_SCRIPTS = ("dom", "trajectories", "network", "details", "explorer", "search")
+
+
+def write_report(run: Run, humans: str | Path | None = None, formats: Sequence[str] = ()) -> Path:
+    """Write the page and its figures, as PNG and in any further `formats`, and return the page's path."""
+    for suffix in formats:
+        if suffix not in FORMATS:
+            raise InputError(f"there is no figure format {suffix!r}", suggest(suffix, FORMATS))
+    context = Context(run, Gallery(run.path, formats), Path(humans) if humans else None)
+    builders = (summary.summary, _explorer, traits.traits, traits.drift, traits.ties, survey.survey, _transcripts, summary.quality, methods.methods)
+    sections = [section for build in builders if (section := build(context)).blocks]
+    style = (_HERE / "assets/report.css").read_text("utf-8")
+    script = "\n".join((_HERE / f"assets/{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    environment = Environment(loader=FileSystemLoader(_HERE / "templates"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["kind"] = lambda block: type(block).__name__.lower()
+    rules = context.settings["conversation"]
+    page = environment.get_template("report.html.jinja").render(
+        name=run.manifest.name,
+        topic=context.settings["description"] or (rules["topic"] if rules and not rules["topics"] else ""),
+        facts=_facts(context),
+        sections=sections,
+        style=style,
+        script=script,
+        policy=f"default-src 'none'; img-src data:; style-src '{_digest(style)}'; script-src '{_digest(script)}'",
+    )
+    with replacing(path := run.path / "report.html") as draft:
+        draft.write_text(page, encoding="utf-8", newline="\n")
+    return path
+
+
+def _digest(source: str) -> str:
+    return f"sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}"
+
+
+def _facts(context: Context) -> dict[str, str]:
+    run = context.run
+    counts = {"Conditions": len(run.manifest.conditions), "Replicates": run.manifest.replicates}
+    counts |= {name.capitalize(): int(run.total(f"SELECT COUNT(*) FROM {name}")) for name in ("agents", "turns", "answers", "calls")}
+    return {name: f"{count:,}" for name, count in counts.items() if count > 1} | {"Model": context.settings["model"]["id"]}
+
+
+def _explorer(context: Context) -> Section:
+    blocks = [Explorer(explorer_data(context.run, context.excerpts))] if context.excerpts else []
+    return Section("explorer", "Explore", left_out(context.run, context.excerpts), blocks)
+
+
+def _transcripts(context: Context) -> Section:
+    spoken = any(excerpt.turns for excerpt in context.excerpts)
+    return Section("transcripts", "Transcripts", left_out(context.run, context.excerpts), [Transcripts(context.excerpts)] if spoken else [])

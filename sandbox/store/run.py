@@ -52,6 +52,16 @@ class Run:
         with self.connect(cell) as connection:
             return connection.execute(sql, parameters).fetchall() if connection else []
 
+    def records(self, cell: Cell, sql: str, *parameters: object) -> list[dict[str, Any]]:
+        """Return the rows of a query, by column."""
+        with self.connect(cell) as connection:
+            cursor = connection.execute(sql, parameters) if connection else None
+            return [dict(zip((column[0] for column in cursor.description), row, strict=True)) for row in cursor] if cursor else []
+
+    def total(self, sql: str, cells: Sequence[Cell] | None = None) -> float:
+        """Return the sum over cells of a query's one number."""
+        return sum(row[0] for cell in cells or self.cells for row in self.query(cell, sql))
+
     def state(self, cell: Cell) -> dict[str, str]:
         return dict(self.query(cell, "SELECT key, value FROM state"))
 
@@ -60,7 +70,7 @@ class Run:
 
     def spent(self, cells: Sequence[Cell] | None = None) -> float:
         """Return the dollars of all calls whose cost is known."""
-        return sum(row[0] for cell in cells or self.cells for row in self.query(cell, "SELECT TOTAL(cost) FROM calls"))
+        return self.total("SELECT TOTAL(cost) FROM calls", cells)
 
     def status(self) -> pd.DataFrame:
         """Return how far each cell has come: waiting, running, stopped, failed or done."""

@@ -6,18 +6,14 @@ from sandbox.store.run import Run
 def summarise(run: Run) -> str:
     """Return the counts of what was stored and of what is missing, and where to look next."""
 
-    def totals(sql: str) -> list[float]:
-        return [sum(column) for column in zip(*(run.query(cell, sql)[0] for cell in run.cells), strict=True)]
-
     lines = [f"{run.manifest.name}: {len(run.cells)} run(s) finished in {run.path}"]
-    for noun, sql in {
-        "turns": "SELECT COUNT(*), TOTAL(status NOT IN ('ok', 'passed')) FROM turns",
-        "trait scores": "SELECT COUNT(*), TOTAL(score IS NULL) FROM traits",
-        "answers": "SELECT COUNT(*), TOTAL(missing_reason != 'skipped') FROM answers",
-    }.items():
-        count, missing = totals(sql)
-        lines += [f"  {count:,} {noun}, {missing:,.0f} missing"] if count else []
-    calls, priced, cost = totals("SELECT COUNT(*), COUNT(cost), TOTAL(cost) FROM calls")
-    lines.append(f"  {calls:,} calls, " + (f"${cost:,.4f}" if priced == calls else "cost unknown (no price or no token counts)"))
+    lacking = {"turns": "status NOT IN ('ok', 'passed')", "traits": "score IS NULL", "answers": "missing_reason != 'skipped'"}
+    for table, test in lacking.items():
+        if count := run.total(f"SELECT COUNT(*) FROM {table}"):
+            noun = "trait scores" if table == "traits" else table
+            lines.append(f"  {count:,} {noun}, {run.total(f'SELECT COUNT(*) FROM {table} WHERE {test}'):,} missing")
+    unpriced = run.total("SELECT COUNT(*) - COUNT(cost) FROM calls")
+    cost = "cost unknown (no price or no token counts)" if unpriced else f"${run.spent():,.4f}"
+    lines.append(f"  {run.total('SELECT COUNT(*) FROM calls'):,} calls, {cost}")
     report = run.path / "report.html"
     return "\n".join([*lines, f"Open {report}" if report.exists() else f"Next: sandbox report {run.path}"])

@@ -1,0 +1,29 @@
+"""Result tables in a reader's words."""
+
+import pandas as pd
+
+from sandbox.analysis.intervals import ALPHA
+from sandbox.report.blocks import Table, table
+from sandbox.report.wording import interval, method_label, number, p_value
+
+_HIDDEN = ["low", "high", "unit", "covers", "p"]
+_HEADINGS = {"p_adjusted": "p (Holm)", "method": "Measure", "n": "n", "r": "r", "measure": "Of"}
+
+
+def result_table(title: str, caption: str, frame: pd.DataFrame, places: int = 2, folded: bool = True) -> Table:
+    """Round the numbers, join `low` and `high`, and set in bold what holds after correction."""
+    shown = {}
+    for name, column in frame.items():
+        heading = _HEADINGS.get(name, name.replace("_", " ").capitalize())
+        if name == "low":
+            shown["95% interval"] = [interval(low, high, places) for low, high in zip(column, frame["high"], strict=True)]
+        elif name in _HIDDEN or (name == "condition" and column.nunique() == 1):
+            continue
+        elif name == "method":
+            shown[heading] = column.astype(str).map(method_label).tolist()
+        elif pd.api.types.is_float_dtype(column):
+            shown[heading] = [p_value(value) if name == "p_adjusted" else number(value, places) for value in column]
+        else:
+            shown[heading] = column.tolist()
+    strong = (frame["p_adjusted"] < ALPHA).tolist() if "p_adjusted" in frame else []
+    return table(title, caption, pd.DataFrame(shown), strong, folded)
