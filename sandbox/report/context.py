@@ -45,7 +45,7 @@ class Context:
         excerpt, panel = self.excerpts[0], self.panel
         rows = panel[(panel["cell"] == excerpt.cell.condition) & (panel["replicate"] == excerpt.cell.replicate)]
         rows = rows[rows["agent"].isin(excerpt.agent_ids) & rows["score"].notna()]
-        return rows[rows["method"] == rows["method"].min()] if len(rows) else rows
+        return rows[rows["method"] == rows["method"].iloc[0]] if len(rows) else rows
 
     @cached_property
     def missing(self) -> pd.DataFrame:
