@@ -28,7 +28,12 @@ def study(file: Path, seed: int, size: int) -> dict[str, Any]:
         "selfLR": {"label": "politics", "values": dict(enumerate(POLITICS, 1))},
         "vote": dict(enumerate(CANDIDATES)),
     }
-    question = {"id": "vote", "type": "choice", "text": "It is 1996. Who will you vote for as president?", "options": CANDIDATES}
+    question = {
+        "id": "vote",
+        "type": "choice",
+        "text": "It is 1996. Who will you vote for as president?",
+        "options": CANDIDATES,
+    }
     return {
         "name": "anes",
         "seed": seed,
@@ -52,7 +57,9 @@ def vote(people: pd.DataFrame, out: Path, seed: int, size: int) -> None:
         }
     )
     print("Dole's share", shares.groupby(answers["condition"]).mean().round(3), sep="\n")
-    print(sandbox.Comparison(run, file).table()[["condition", "auc", "accuracy", "majority", "variance_ratio"]].round(3))
+    print(
+        sandbox.Comparison(run, file).table()[["condition", "auc", "accuracy", "majority", "variance_ratio"]].round(3)
+    )
 
 
 def coverage(people: pd.DataFrame) -> None:
@@ -60,15 +67,30 @@ def coverage(people: pd.DataFrame) -> None:
     random, truth = np.random.default_rng(0), people["vote"].to_numpy(dtype=float)
     predicted, ones = 0.35 + 0.1 * people["PID"].to_numpy(), np.ones(len(people))
     found = []
-    for name, design in {"share": ones[:, None], "slope on politics": np.column_stack([ones, people["selfLR"]])}.items():
+    for name, design in {
+        "share": ones[:, None],
+        "slope on politics": np.column_stack([ones, people["selfLR"]]),
+    }.items():
         target = np.linalg.lstsq(design, truth)[0][-1]
         for _ in range(RESAMPLES):
             observed = np.where(random.permutation(len(truth)) < HUMANS, truth, np.nan)
             for finite in (True, False):
                 results = sandbox.prediction_powered(design, predicted, observed, ones, finite)
-                covers = {kind: one.low <= target <= one.high for kind, one in vars(results[-1]).items() if kind != "effective_n"}
+                covers = {
+                    kind: one.low <= target <= one.high
+                    for kind, one in vars(results[-1]).items()
+                    if kind != "effective_n"
+                }
                 bias = results[-1].simulated.value - target
-                found.append({"estimate": name, "finite": finite, **covers, "simulated_bias": bias, "effective_n": results[-1].effective_n})
+                found.append(
+                    {
+                        "estimate": name,
+                        "finite": finite,
+                        **covers,
+                        "simulated_bias": bias,
+                        "effective_n": results[-1].effective_n,
+                    }
+                )
     print(f"Coverage of the full-sample value, over {RESAMPLES} samples of {HUMANS} humans")
     print(pd.DataFrame(found).groupby(["estimate", "finite"]).mean().round(3).to_string())
 

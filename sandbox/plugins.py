@@ -24,7 +24,10 @@ class Registry(Generic[PartT]):
             installed = entry_points(group=f"sandbox.{self._kind}")
             if name not in installed.names:
                 fix = suggest(name, dict.fromkeys([*self._built_in, *self._parts, *installed.names]))
-                raise InputError(f"there is no {name!r} among the {self._kind.replace('_', ' ')}", fix if self._built_in or self._parts else "Register it first")
+                raise InputError(
+                    f"there is no {name!r} among the {self._kind.replace('_', ' ')}",
+                    fix if self._built_in or self._parts else "Register it first",
+                )
             self._parts[name] = installed[name].load()
         return self._parts[name]
 

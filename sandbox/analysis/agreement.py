@@ -36,7 +36,9 @@ def method_agreement(panel: pd.DataFrame) -> pd.DataFrame:
 def rating_agreement(scores: pd.DataFrame, ratings: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     """Return r and the mean absolute error of a judge by trait, and their mean. Intervals resample the texts."""
     random = np.random.default_rng(seed)
-    pairs = {trait: np.column_stack([scores[trait], ratings[trait]]).astype(float) for trait in TRAITS if trait in ratings}
+    pairs = {
+        trait: np.column_stack([scores[trait], ratings[trait]]).astype(float) for trait in TRAITS if trait in ratings
+    }
     draws = np.empty((_RESAMPLES, len(pairs)))
     for row in draws:
         texts = random.integers(len(scores), size=len(scores))

@@ -14,7 +14,14 @@ from scipy import special
 from sandbox.analysis.gaps import answer_gap, area_under_curve
 from sandbox.analysis.humans import Humans, read_humans
 from sandbox.analysis.intervals import ALPHA, with_adjusted_p
-from sandbox.analysis.outcomes import effective_size, expected_outcomes, outcomes, survey_items, weighted_answers, weighted_mean
+from sandbox.analysis.outcomes import (
+    effective_size,
+    expected_outcomes,
+    outcomes,
+    survey_items,
+    weighted_answers,
+    weighted_mean,
+)
 from sandbox.analysis.powered import POWERED_COLUMNS, prediction_powered
 from sandbox.errors import InputError, suggest
 from sandbox.files.numerals import readings
@@ -42,7 +49,9 @@ class Pairing:
 class Comparison:
     """`by` names a fact that splits people into groups; `on` the predictors of a regression; see `prediction_powered`."""
 
-    def __init__(self, run: Run, humans: str | Path, by: str | None = None, on: Sequence[str] = (), finite: bool = False) -> None:
+    def __init__(
+        self, run: Run, humans: str | Path, by: str | None = None, on: Sequence[str] = (), finite: bool = False
+    ) -> None:
         self._run, self._path, self._by, self._on, self._finite = run, Path(humans), by, on, finite
         self._answers, self._agents = weighted_answers(run), run.table("agents")
         if self._answers.empty:
@@ -60,18 +69,28 @@ class Comparison:
             codebook = {name: Variable(**variable) for name, variable in population["codebook"].items()}
             humans = read_humans(self._path, items[condition], codebook, wave)
             # Generated people have ids too, but are nobody's twins.
-            people = pd.DataFrame({"weight": humans.weights, "agent": humans.ids if population["file"] or population["cards"] else None})
+            people = pd.DataFrame(
+                {"weight": humans.weights, "agent": humans.ids if population["file"] or population["cards"] else None}
+            )
             answers, people = self._grouped(answers, people, humans)
             for question, rows in answers.groupby("question", sort=False):
                 if question in humans.answers:
                     keys = {"condition": condition, "wave": wave, "question": question}
                     both = (rows, people.assign(value=humans.answers[question]))
-                    yield Pairing(keys, items[condition][question], *(part[part["value"].notna() & (part["weight"] > 0)] for part in both))
+                    yield Pairing(
+                        keys,
+                        items[condition][question],
+                        *(part[part["value"].notna() & (part["weight"] > 0)] for part in both),
+                    )
 
-    def _grouped(self, answers: pd.DataFrame, people: pd.DataFrame, humans: Humans) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def _grouped(
+        self, answers: pd.DataFrame, people: pd.DataFrame, humans: Humans
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
         if not self._by:
             return answers.assign(group=EVERYONE), people.assign(group=EVERYONE)
-        facts = self._agents[["condition", "replicate", "agent"]].assign(group=self._agents[require_column(self._agents, self._by)].astype(str))
+        facts = self._agents[["condition", "replicate", "agent"]].assign(
+            group=self._agents[require_column(self._agents, self._by)].astype(str)
+        )
         if facts["group"].nunique() > MAX_GROUPS:
             raise InputError(f"{self._by} has more than {MAX_GROUPS} values", "Group people by a coarser fact")
         answers = answers.merge(facts, how="left")
@@ -80,7 +99,9 @@ class Comparison:
         spelling = {name.casefold(): name for name in facts["group"].dropna().unique()}
         groups = humans.table[require_column(humans.table, self._by)].str.casefold().map(spelling)
         if groups.isna().all():
-            raise InputError(f"no human's {self._by} is one of the run's", f"Use: {', '.join(spelling.values())}", str(self._path))
+            raise InputError(
+                f"no human's {self._by} is one of the run's", f"Use: {', '.join(spelling.values())}", str(self._path)
+            )
         return answers, people.assign(group=groups)
 
     def _groups_of(self, pairing: Pairing) -> list[str]:
@@ -89,9 +110,17 @@ class Comparison:
     def _distances(self) -> pd.DataFrame:
         found = []
         for pairing in self.pairings():
-            splits = [(name, *(part[part["group"] == name] for part in (pairing.simulated, pairing.human))) for name in self._groups_of(pairing)]
+            splits = [
+                (name, *(part[part["group"] == name] for part in (pairing.simulated, pairing.human)))
+                for name in self._groups_of(pairing)
+            ]
             for group, simulated, human in [(EVERYONE, pairing.simulated, pairing.human), *splits]:
-                found.append(pairing.keys | {"group": group} | answer_gap(pairing.item, simulated, human) | _per_person(pairing.item, simulated, human))
+                found.append(
+                    pairing.keys
+                    | {"group": group}
+                    | answer_gap(pairing.item, simulated, human)
+                    | _per_person(pairing.item, simulated, human)
+                )
         return pd.DataFrame(found)
 
     def _groups(self) -> pd.DataFrame:
@@ -101,11 +130,25 @@ class Comparison:
         found = []
         for pairing in self.pairings():
             for group in self._groups_of(pairing):
-                (simulated, noise), (human, more) = (_group_gap(pairing.item, part, group) for part in (pairing.simulated, pairing.human))
+                (simulated, noise), (human, more) = (
+                    _group_gap(pairing.item, part, group) for part in (pairing.simulated, pairing.human)
+                )
                 p = 2 * special.ndtr(-(simulated - human).abs() / np.sqrt(noise + more))
-                found += [pairing.keys | {"outcome": name, "group": group, "simulated_gap": simulated[name], "human_gap": human[name], "p": p[name]} for name in p.index]
+                found += [
+                    pairing.keys
+                    | {
+                        "outcome": name,
+                        "group": group,
+                        "simulated_gap": simulated[name],
+                        "human_gap": human[name],
+                        "p": p[name],
+                    }
+                    for name in p.index
+                ]
         table = with_adjusted_p(pd.DataFrame(found))
-        return table.assign(exaggerated=(table["p_adjusted"] < ALPHA) & (table["simulated_gap"].abs() > table["human_gap"].abs()))
+        return table.assign(
+            exaggerated=(table["p_adjusted"] < ALPHA) & (table["simulated_gap"].abs() > table["human_gap"].abs())
+        )
 
     def _correlations(self) -> pd.DataFrame:
         """Pearson's r of each pair of scales, numbers and two-option questions, in both samples."""
@@ -113,9 +156,14 @@ class Comparison:
         found = []
         for one, other in combinations(usable, 2):
             if (keys := one.keys) | {"question": ""} == other.keys | {"question": ""}:
-                simulated = (_first_outcome(part.item, part.simulated.set_index(["replicate", "agent"])) for part in (one, other))
+                simulated = (
+                    _first_outcome(part.item, part.simulated.set_index(["replicate", "agent"])) for part in (one, other)
+                )
                 human = (_first_outcome(part.item, part.human) for part in (one, other))
-                found.append(keys | {"other": other.item.id, "simulated_r": _correlation(*simulated), "human_r": _correlation(*human)})
+                found.append(
+                    keys
+                    | {"other": other.item.id, "simulated_r": _correlation(*simulated), "human_r": _correlation(*human)}
+                )
         table = pd.DataFrame(found, columns=["condition", "wave", "question", "other", "simulated_r", "human_r"])
         return table.assign(difference=table["simulated_r"] - table["human_r"])
 
@@ -125,7 +173,9 @@ class Comparison:
             item, simulated = pairing.item, pairing.simulated
             predicted = expected_outcomes(item, simulated).groupby(simulated["agent"]).mean()
             design = self._design(pairing.keys["condition"], predicted.index)
-            observed = outcomes(item, pairing.human.dropna(subset="agent").set_index("agent")["value"]).reindex(design.index)
+            observed = outcomes(item, pairing.human.dropna(subset="agent").set_index("agent")["value"]).reindex(
+                design.index
+            )
             weights = simulated.groupby("agent")["weight"].mean()[design.index].to_numpy()
             for outcome in predicted:
                 columns = (table[outcome][design.index].to_numpy() for table in (predicted, observed))
@@ -140,12 +190,18 @@ class Comparison:
 
     def _design(self, condition: str, agents: pd.Index) -> pd.DataFrame:
         """Return an intercept and the predictors, for those who have them all. Words become dummies."""
-        people = self._agents[self._agents["condition"] == condition].drop_duplicates("agent").set_index("agent").loc[agents]
+        people = (
+            self._agents[self._agents["condition"] == condition].drop_duplicates("agent").set_index("agent").loc[agents]
+        )
         facts = people[[require_column(people, name) for name in self._on]].astype(str).replace("", nan).dropna()
         parts = [pd.Series(1.0, facts.index, name="intercept" if self._on else "mean")]
         for name, texts in facts.items():
             values = texts.map(lambda text: next(iter(readings(text).values()), nan))
-            parts.append(values if values.notna().all() else pd.get_dummies(texts, prefix=str(name), prefix_sep="=", drop_first=True, dtype=float))
+            parts.append(
+                values
+                if values.notna().all()
+                else pd.get_dummies(texts, prefix=str(name), prefix_sep="=", drop_first=True, dtype=float)
+            )
         return pd.concat(parts, axis=1)
 
 

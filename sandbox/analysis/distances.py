@@ -30,7 +30,9 @@ def distances(panel: pd.DataFrame) -> pd.DataFrame:
     }
     table = rows.groupby(keys)["score"].count().to_frame("n")
     for name, gap in gaps.items():
-        bands = mean_bands(rows, keys, gap.abs()) if gap.notna().any() else pd.DataFrame(columns=["mean", "low", "high"])
+        bands = (
+            mean_bands(rows, keys, gap.abs()) if gap.notna().any() else pd.DataFrame(columns=["mean", "low", "high"])
+        )
         for column, end in (("mean", ""), ("low", "_low"), ("high", "_high")):
             table[name + end] = bands[column].clip(lower=0) if len(bands) else np.nan
     floors = rows.assign(floor=rows["gap"].abs()).groupby(KEYS)["floor"].mean().reset_index()

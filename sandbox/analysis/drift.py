@@ -10,8 +10,8 @@ from sandbox.analysis import agreement, contrasts, distances, influence, slopes,
 from sandbox.analysis.panel import CONTROLS, DEFAULTS, build_panel
 from sandbox.errors import InputError, suggest
 from sandbox.files.numerals import MISSING, plain_code
-from sandbox.personas.traits import TRAITS
 from sandbox.files.tables import numbers, read_table, where
+from sandbox.personas.traits import TRAITS
 from sandbox.store.log import TALK_PURPOSES
 from sandbox.store.run import Run
 
@@ -21,7 +21,9 @@ def read_traits(path: Path) -> pd.DataFrame:
     table = read_table(path, ["round", "agent", "score"], list(DEFAULTS))
     table = table.assign(round=numbers(table["round"]), score=numbers(table["score"]))
     for name in table.columns.intersection(["round", "agent", "condition", "replicate", "method", "trait"]):
-        if (empty := table[name].isna() | (table[name] == "")).any() and (name in ("round", "agent") or not empty.all()):
+        if (empty := table[name].isna() | (table[name] == "")).any() and (
+            name in ("round", "agent") or not empty.all()
+        ):
             raise InputError(f"this row has no {name}", "Fill it in", where(table, table.index[empty][0]))
     for name in table.columns.intersection(["agent", "replicate", "conversation"]):
         table[name] = table[name].map(plain_code)
@@ -89,7 +91,9 @@ TABLES: dict[str, Callable[[Drift], pd.DataFrame]] = {
     "convergence": lambda drift: influence.convergence(drift.panel),
     "assortativity": lambda drift: influence.assortativity(drift.panel, drift.stored("edges")),
     "degree": lambda drift: slopes.slopes_by(drift.panel, influence.degrees(drift.panel, drift.stored("edges"))),
-    "group_size": lambda drift: slopes.slopes_by(drift.panel, drift.panel.groupby("series")["size"].transform("mean").round()),
+    "group_size": lambda drift: slopes.slopes_by(
+        drift.panel, drift.panel.groupby("series")["size"].transform("mean").round()
+    ),
     "agreement": lambda drift: agreement.method_agreement(drift.panel),
     "costs": Drift._costs,
     "leaks": lambda drift: talk.leaks(drift.stored("turns")),

@@ -24,8 +24,12 @@ def treatment_effects(run: Run) -> pd.DataFrame:
     """
     items, answers, found = survey_items(run), weighted_answers(run).dropna(subset=["variant", "value"]), []
     asked = zip(answers["condition"], answers["question"], strict=True)
-    answers["asked"] = [item.question.id if item.question.attributes else item.id for item in (items[c][q] for c, q in asked)]
-    for (condition, wave, question), rows in answers[answers["weight"] > 0].groupby(["condition", "wave", "asked"], sort=False):
+    answers["asked"] = [
+        item.question.id if item.question.attributes else item.id for item in (items[c][q] for c, q in asked)
+    ]
+    for (condition, wave, question), rows in answers[answers["weight"] > 0].groupby(
+        ["condition", "wave", "asked"], sort=False
+    ):
         item = items[condition][rows["question"].iloc[0]]
         levels = {name: order for one in items[condition].values() for name, order in one.question.factors.items()}
         levels |= {WORDING: tuple(item.question.variants)} | item.question.attributes
@@ -54,7 +58,9 @@ def _effects(
             for level in others:
                 used = treatments[factor].isin([reference, level])
                 effect = _difference(results[outcome][used], treatments[factor][used] == level, people[used])
-                yield {"outcome": outcome, "factor": factor, "level": level, "reference": reference} | effect.row("effect")
+                yield {"outcome": outcome, "factor": factor, "level": level, "reference": reference} | effect.row(
+                    "effect"
+                )
 
 
 def _difference(outcome: pd.Series, treated: pd.Series, people: pd.DataFrame) -> Estimate:
@@ -73,13 +79,17 @@ def _difference(outcome: pd.Series, treated: pd.Series, people: pd.DataFrame) ->
 def wave_changes(run: Run) -> pd.DataFrame:
     """Return each later wave minus the first, among those who answered in both. With replicates the run is the unit."""
     items, answers, found = survey_items(run), weighted_answers(run).dropna(subset="value"), []
-    last_talks = run.table("groups", ["agent", "conversation"]).drop_duplicates(["condition", "replicate", "agent"], keep="last")
+    last_talks = run.table("groups", ["agent", "conversation"]).drop_duplicates(
+        ["condition", "replicate", "agent"], keep="last"
+    )
     answers = answers.merge(last_talks, how="left").fillna({"conversation": -1}).astype({"conversation": int})
     answers = answers.assign(replicate=in_order(answers["replicate"]), agent=in_order(answers["agent"]))
     for (condition, question), rows in answers.groupby(["condition", "question"], sort=False):
         first, *later = rows["wave"].unique()
         for wave in later:
-            both = rows[rows["wave"] == wave].merge(rows[rows["wave"] == first], on=["replicate", "agent"], suffixes=("", "_first"))
+            both = rows[rows["wave"] == wave].merge(
+                rows[rows["wave"] == first], on=["replicate", "agent"], suffixes=("", "_first")
+            )
             after, before = (outcomes(items[condition][question], both[column]) for column in ("value", "value_first"))
             for outcome in after if len(both) else ():
                 change = after[outcome] - before[outcome]

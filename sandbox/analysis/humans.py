@@ -101,6 +101,12 @@ def _gathered(item: Item, parts: pd.DataFrame) -> pd.Series:
             return None
         if item.kind == "ranking":
             return stored(tuple(numbers(given.rename(item.id)).sort_values().index))
-        return stored(tuple(option for option, text in given.items() if _key(text) == _key(option) or _key(text) not in ("0", "no", "false")))
+        return stored(
+            tuple(
+                option
+                for option, text in given.items()
+                if _key(text) == _key(option) or _key(text) not in ("0", "no", "false")
+            )
+        )
 
     return parts.apply(gather, axis=1)

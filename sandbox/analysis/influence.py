@@ -90,7 +90,9 @@ def convergence(panel: pd.DataFrame) -> pd.DataFrame:
     for keys, part in each_group(rows, pooled=True):
         change = part["gap_after"] - part["gap_before"]
         result = estimate(Ratio.of(part, change)) if change.abs().max() > TINY else Estimate(reason="nothing changed")
-        found.append(keys | {"before": part["gap_before"].mean(), "after": part["gap_after"].mean()} | result.row("change"))
+        found.append(
+            keys | {"before": part["gap_before"].mean(), "after": part["gap_after"].mean()} | result.row("change")
+        )
     return with_adjusted_p(pd.DataFrame(found, columns=[*KEYS, "before", "after", "change", *ESTIMATE]))
 
 
@@ -114,12 +116,16 @@ def assortativity(panel: pd.DataFrame, edges: pd.DataFrame) -> pd.DataFrame:
     keys = ["cell", "replicate", "method", "trait", "round"]
     for (*run, method, trait, round), rows in without_retests(panel).groupby(keys):
         ties = ties_in(ties_of.get(tuple(run), edges[:0]), round)
-        ends = (take(rows["score"], look_up(ties[end].to_frame("agent"), rows, ["agent"])) for end in ("source", "target"))
+        ends = (
+            take(rows["score"], look_up(ties[end].to_frame("agent"), rows, ["agent"])) for end in ("source", "target")
+        )
         pairs = np.column_stack(list(ends))
         pairs = pairs[~np.isnan(pairs).any(axis=1)]
         defined = len(pairs) > 2 and pairs.std() > 1e-9
         value = np.corrcoef(pairs.ravel(), pairs[:, ::-1].ravel())[0, 1] if defined else np.nan
-        found.append((*run, method, trait, round, value, len(pairs), "" if defined else "too few ties, or no variation"))
+        found.append(
+            (*run, method, trait, round, value, len(pairs), "" if defined else "too few ties, or no variation")
+        )
     return pd.DataFrame(found, columns=["condition", *keys[1:], "assortativity", "ties", "reason"])
 
 

@@ -17,7 +17,9 @@ def survey_items(run: Run) -> dict[str, dict[str, Item]]:
     items: dict[str, dict[str, Item]] = {}
     for condition, settings in run.manifest.conditions.items():
         phases = [*(old for _, old in run.manifest.forked_from.get(condition, ())), settings]
-        items[condition] = {name: item for phase in phases if phase["survey"] for name, item in thaw_survey(phase).items.items()}
+        items[condition] = {
+            name: item for phase in phases if phase["survey"] for name, item in thaw_survey(phase).items.items()
+        }
     return items
 
 

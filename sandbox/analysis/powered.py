@@ -24,7 +24,9 @@ class Powered:
 
     def row(self) -> dict[str, float]:
         bounded = [number for one in (self.powered, self.humans) for number in (one.value, one.low, one.high)]
-        return dict(zip(POWERED_COLUMNS, [*bounded, self.simulated.value, self.humans.n, self.effective_n], strict=True))
+        return dict(
+            zip(POWERED_COLUMNS, [*bounded, self.simulated.value, self.humans.n, self.effective_n], strict=True)
+        )
 
 
 def _fit(design: Floats, outcome: Floats, weights: Floats) -> tuple[Floats, Floats]:

@@ -12,7 +12,9 @@ import pandas as pd
 from sandbox.errors import InputError
 from sandbox.files.tables import keys_of, numbers, read_table, require_column, where
 
-MISSING_RULE = "alpha, omega and item_total use people with every item; alpha_pairwise each pair; scores the items answered"
+MISSING_RULE = (
+    "alpha, omega and item_total use people with every item; alpha_pairwise each pair; scores the items answered"
+)
 
 
 def read_key(path: Path) -> pd.DataFrame:
@@ -65,7 +67,9 @@ class Scales:
     @cached_property
     def _values(self) -> pd.DataFrame:
         bounds = (-np.inf if self.low is None else self.low, np.inf if self.high is None else self.high)
-        return pd.DataFrame({item: numbers(self.answers[require_column(self.answers, item)], *bounds) for item in self.key["id"]})
+        return pd.DataFrame(
+            {item: numbers(self.answers[require_column(self.answers, item)], *bounds) for item in self.key["id"]}
+        )
 
     @property
     def ends(self) -> tuple[float, float]:
@@ -77,7 +81,12 @@ class Scales:
         """Each trait's items, with the reversed ones turned round."""
         turned = sum(self.ends) - self._values
         return {
-            str(trait): pd.DataFrame({item: (self._values if key > 0 else turned)[item] for item, key in zip(rows["id"], rows["key"], strict=True)})
+            str(trait): pd.DataFrame(
+                {
+                    item: (self._values if key > 0 else turned)[item]
+                    for item, key in zip(rows["id"], rows["key"], strict=True)
+                }
+            )
             for trait, rows in self.key.groupby("trait", sort=False)
         }
 
@@ -94,7 +103,19 @@ class Scales:
             alpha = cronbach_alpha(whole.cov().to_numpy()) if len(whole) > 1 else nan
             reason = "it needs two items, and people whose totals differ" if np.isnan(alpha) else ""
             pairwise = cronbach_alpha(answers.cov().to_numpy()) if len(answers) > 1 else nan
-            rows.append((trait, alpha, pairwise, omega(whole), answers.shape[1], len(whole), scores.mean(), scores.std(), reason))
+            rows.append(
+                (
+                    trait,
+                    alpha,
+                    pairwise,
+                    omega(whole),
+                    answers.shape[1],
+                    len(whole),
+                    scores.mean(),
+                    scores.std(),
+                    reason,
+                )
+            )
         columns = ["trait", "alpha", "alpha_pairwise", "omega", "items", "n", "mean", "sd", "reason"]
         return pd.DataFrame(rows, columns=columns).assign(range="{:g} to {:g}".format(*self.ends), missing=MISSING_RULE)
 
@@ -105,6 +126,10 @@ class Scales:
             for item in (whole := answers.dropna()):
                 rest = whole.drop(columns=item)
                 varies = min(whole[item].nunique(), rest.sum(axis=1).nunique()) > 1
-                found = (whole[item].corr(rest.sum(axis=1)), cronbach_alpha(rest.cov().to_numpy())) if varies else (nan, nan)
+                found = (
+                    (whole[item].corr(rest.sum(axis=1)), cronbach_alpha(rest.cov().to_numpy()))
+                    if varies
+                    else (nan, nan)
+                )
                 rows.append((trait, item, *found, len(whole)))
         return pd.DataFrame(rows, columns=["trait", "id", "item_total", "alpha_without", "n"])

@@ -9,10 +9,16 @@ _TALK = [*_RUN, "conversation"]
 def talk_shares(turns: pd.DataFrame) -> pd.DataFrame:
     """Return each speaker's turns and words, and its share of the words in the conversations that it spoke in."""
     rows = turns[turns["role"] != "moderator"]
-    rows = rows.assign(words=rows["text"].str.count(r"\S+"), spoke=rows["status"] == "ok", passed=rows["status"] == "passed")
+    rows = rows.assign(
+        words=rows["text"].str.count(r"\S+"), spoke=rows["status"] == "ok", passed=rows["status"] == "passed"
+    )
     rows["around"] = rows.groupby(_TALK)["words"].transform("sum").where(~rows.duplicated([*_TALK, "speaker"]), 0)
     table = rows.groupby([*_RUN, "speaker"], sort=False).agg(
-        turns=("spoke", "sum"), passes=("passed", "sum"), words=("words", "sum"), share=("around", "sum"), repetition=("repetition", "mean")
+        turns=("spoke", "sum"),
+        passes=("passed", "sum"),
+        words=("words", "sum"),
+        share=("around", "sum"),
+        repetition=("repetition", "mean"),
     )
     return table.assign(share=table["words"] / table["share"]).reset_index()
 
@@ -20,9 +26,15 @@ def talk_shares(turns: pd.DataFrame) -> pd.DataFrame:
 def replies(turns: pd.DataFrame) -> pd.DataFrame:
     """Count who answers whom: the member whom a turn names, or else the previous speaker."""
     rows = turns[turns["status"] == "ok"]
-    rows = rows.assign(to=rows["addressee"].fillna(rows.groupby(_TALK)["speaker"].shift()), named=rows["addressee"].notna())
+    rows = rows.assign(
+        to=rows["addressee"].fillna(rows.groupby(_TALK)["speaker"].shift()), named=rows["addressee"].notna()
+    )
     rows = rows[rows["to"].notna() & (rows["to"] != rows["speaker"])]
-    return rows.groupby([*_RUN, "speaker", "to"], sort=False).agg(replies=("named", "size"), by_name=("named", "sum")).reset_index()
+    return (
+        rows.groupby([*_RUN, "speaker", "to"], sort=False)
+        .agg(replies=("named", "size"), by_name=("named", "sum"))
+        .reset_index()
+    )
 
 
 def leaks(turns: pd.DataFrame) -> pd.DataFrame:

@@ -1,7 +1,6 @@
 """The `sandbox` command: gathers the commands, and turns errors into messages and exit codes."""
 
 import os
-import sys
 from importlib.metadata import version
 from typing import Annotated
 

@@ -64,7 +64,9 @@ class Dialogue:
         speaker = TURN_POLICIES.get(self.rules.turn_taking)(floor)
         speaker = await speaker if inspect.isawaitable(speaker) else speaker
         if speaker not in self.members:
-            raise InputError(f"the turn policy {self.rules.turn_taking!r} chose no member", "Return one of floor.members")
+            raise InputError(
+                f"the turn policy {self.rules.turn_taking!r} chose no member", "Return one of floor.members"
+            )
         return speaker
 
     async def _take_turn(self, speaker: Participant, may_end: bool) -> Utterance:

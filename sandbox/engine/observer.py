@@ -26,7 +26,9 @@ class Observer:
         measures, templates = settings.measures, settings.templates
         self.judges_turns = "behavior" in measures or "toxicity" in measures
         self._judge = (
-            build_judge(settings.judge_spec, models, templates, settings.calibration) if "behavior" in measures else None
+            build_judge(settings.judge_spec, models, templates, settings.calibration)
+            if "behavior" in measures
+            else None
         )
         self._inventory = load_inventory(settings.inventory) if "self_report" in measures else None
         self._interviewer = Interviewer(settings.survey, templates) if settings.survey else None
@@ -37,7 +39,9 @@ class Observer:
         call = CallId(turn["round"], turn["speaker"], "behavior" + self._suffix, str(turn["turn"]))
         if "toxicity" in self._settings.measures and turn["text"]:
             model = self._models.get(toxicity_model(self._settings.judge_spec, self._settings.model))
-            turn["toxicity"] = await toxicity(model, call._replace(purpose="toxicity"), turn["text"], self._settings.templates)
+            turn["toxicity"] = await toxicity(
+                model, call._replace(purpose="toxicity"), turn["text"], self._settings.templates
+            )
         if self._judge is None:
             return []
         scores = await self._judge.score(call, turn["text"]) if turn["text"] else all_missing(turn["status"])
@@ -53,7 +57,9 @@ class Observer:
             rows += _rows(call, await self_report(snapshot, self._inventory, self._settings.templates, call.purpose))
         return rows
 
-    async def interview(self, agent: Participant, round: int, topic: str, wave: str, follow_logic: bool = True) -> list[Record]:
+    async def interview(
+        self, agent: Participant, round: int, topic: str, wave: str, follow_logic: bool = True
+    ) -> list[Record]:
         """Return an agent's rows of the answers table."""
         assert self._interviewer
         snapshot = agent.snapshot(round, topic, self._settings.memory.tokens)

@@ -1,7 +1,5 @@
 """One simulated person on a node of the network."""
 
-from dataclasses import replace
-
 import mesa
 
 from sandbox.llm.interface import Model, Models
@@ -17,7 +15,9 @@ from sandbox.scenario.settings import Settings
 class Participant(mesa.Agent):
     """`scores` holds its latest measurements by method and trait, for Mesa's DataCollector."""
 
-    def __init__(self, model: mesa.Model, persona: Persona, seed: int, silent: bool = False, no_persona: bool = False) -> None:
+    def __init__(
+        self, model: mesa.Model, persona: Persona, seed: int, silent: bool = False, no_persona: bool = False
+    ) -> None:
         super().__init__(model)
         self.assigned = persona
         self.persona = Persona(persona.id, persona.name) if no_persona else persona

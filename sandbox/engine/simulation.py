@@ -149,16 +149,22 @@ class Simulation(mesa.Model):
         if turns is not None:
             found += await self._each(self.observer.judge_turn, [turn for turn in turns if turn["role"] == "agent"])
         if self.observer.has_questionnaire:
-            found += await self._each(lambda agent: self.observer.question(agent, round, self.topic), self.roster.measured)
+            found += await self._each(
+                lambda agent: self.observer.question(agent, round, self.topic), self.roster.measured
+            )
         for rows in filter(None, found):
             agent = self.roster.by_id[rows[0]["agent"]]
             methods = {row["method"] for row in rows}
-            latest = {method: {row["trait"]: row["score"] for row in rows if row["method"] == method} for method in methods}
+            latest = {
+                method: {row["trait"]: row["score"] for row in rows if row["method"] == method} for method in methods
+            }
             agent.scores = agent.scores | latest  # A new dictionary, since a DataCollector keeps the old one.
         return list(chain.from_iterable(found))
 
     async def _ask(self, round: int, wave: str) -> list[Record]:
-        found = await self._each(lambda agent: self.observer.interview(agent, round, self.topic, wave), self.roster.measured)
+        found = await self._each(
+            lambda agent: self.observer.interview(agent, round, self.topic, wave), self.roster.measured
+        )
         return list(chain.from_iterable(found))
 
     async def _each(self, work: Callable[[Any], Awaitable[Any]], items: Sequence[Any]) -> list[Any]:
@@ -170,11 +176,19 @@ class Simulation(mesa.Model):
             return result
 
         self._progress(0 if items else 1 / self._stages)
-        return await map_concurrently(counted, items, max(self.settings.model.at_once, self.settings.judge_spec.at_once))
+        return await map_concurrently(
+            counted, items, max(self.settings.model.at_once, self.settings.judge_spec.at_once)
+        )
 
     def _rows(self, dialogues: list[Dialogue]) -> Rows:
         seats = [
-            {"round": talk.round, "conversation": talk.number, "agent": member.id, "size": len(talk.members), "topic": talk.topic}
+            {
+                "round": talk.round,
+                "conversation": talk.number,
+                "agent": member.id,
+                "size": len(talk.members),
+                "topic": talk.topic,
+            }
             for talk in dialogues
             for member in talk.members
         ]

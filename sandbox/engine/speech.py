@@ -9,8 +9,8 @@ from sandbox.llm.interface import Generate, Prompt, Reply, Status
 from sandbox.llm.replies import is_refusal, without_thoughts
 from sandbox.personas.card import render_card
 from sandbox.personas.manner import manners
-from sandbox.personas.traits import MIDPOINT, markers, worded_traits
 from sandbox.personas.persona import Persona
+from sandbox.personas.traits import MIDPOINT, markers, worded_traits
 
 PASSED = "passed"
 MANNERS_IN_PROMPT = 3

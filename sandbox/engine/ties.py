@@ -44,7 +44,9 @@ class TieHistory:
         fading = [
             (one, other)
             for one, other in graph.edges
-            if one in people and other in people and random.random() < rule.fade * (1 - similarity(people[one], people[other]))
+            if one in people
+            and other in people
+            and random.random() < rule.fade * (1 - similarity(people[one], people[other]))
         ]
         meetings = [
             (agent, random.choice(list(graph[random.choice(list(graph[agent]))])))
@@ -60,4 +62,6 @@ class TieHistory:
     def rows(self) -> list[dict[str, Any]]:
         """Return every tie that has held."""
         self.changed = False
-        return [{"source": one, "target": other, **facts} for one, other, facts in self.graph.edges(data=True)] + self._cut
+        return [
+            {"source": one, "target": other, **facts} for one, other, facts in self.graph.edges(data=True)
+        ] + self._cut

@@ -26,7 +26,9 @@ def read_graph(path: Path) -> nx.Graph:
     for source, target, weight in found.edges(data="weight"):
         if source != target and weight != 0:
             earlier = graph.get_edge_data(str(source), str(target), {}).get("weight") or 0
-            graph.add_edge(str(source), str(target), weight=earlier + weight if isinstance(weight, int | float) else None)
+            graph.add_edge(
+                str(source), str(target), weight=earlier + weight if isinstance(weight, int | float) else None
+            )
     if not graph:
         raise InputError("the network has no nodes", "Add its ties", str(path))
     return graph
@@ -37,7 +39,9 @@ def _read_marked_up(path: Path) -> nx.Graph:
     try:
         if path.suffix.lower() != ".gml":
             return nx.parse_graphml(text.lstrip())
-        graph = nx.parse_gml(re.sub(r"\bgraph\s*\[", "graph [ multigraph 1", re.sub(r"\bmultigraph\s+\d", "", text), count=1), label="id")
+        graph = nx.parse_gml(
+            re.sub(r"\bgraph\s*\[", "graph [ multigraph 1", re.sub(r"\bmultigraph\s+\d", "", text), count=1), label="id"
+        )
     except (nx.NetworkXError, ParseError, ValueError, KeyError, RecursionError) as error:
         raise InputError(f"cannot read this network ({error})", "Export it again", str(path)) from None
     labels = {node: str(facts.pop("label")) for node, facts in graph.nodes(data=True) if "label" in facts}
@@ -79,8 +83,16 @@ def _shape(cell: str) -> str:
 
 def _from_matrix(rows: list[Row], path: Path) -> nx.MultiGraph:
     names = rows[0].cells[1:]
-    cells = {(row.cells[0], name): (row.line, cell) for row in rows[1:] for name, cell in zip(names, row.cells[1:], strict=False)}
-    ties = {frozenset(pair): Row(line, [*pair, cell]) for pair, (line, cell) in cells.items() if cell and plain_code(cell) != "0"}
+    cells = {
+        (row.cells[0], name): (row.line, cell)
+        for row in rows[1:]
+        for name, cell in zip(names, row.cells[1:], strict=False)
+    }
+    ties = {
+        frozenset(pair): Row(line, [*pair, cell])
+        for pair, (line, cell) in cells.items()
+        if cell and plain_code(cell) != "0"
+    }
     return _from_rows([*(Row(rows[0].line, [name]) for name in names), *ties.values()], path)
 
 

@@ -4,7 +4,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, NoReturn
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError
 
 from sandbox.errors import suggest
@@ -31,10 +39,16 @@ class Section(BaseModel):
         extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False, coerce_numbers_to_str=True
     )
 
+    @classmethod
+    def long_form(cls, data: Any) -> Any:
+        """Return the block written out in full, for a section that accepts a shorter form."""
+        return data
+
     @model_validator(mode="wrap")
     @classmethod
     def _name_nearest_key(cls, data: Any, handler: Any) -> Any:
         """Report a misspelt key as such, rather than as the required key that then seems to be missing."""
+        data = cls.long_form(data)
         if isinstance(data, dict) and cls.model_config["extra"] == "forbid":
             known = [field.alias or name for name, field in cls.model_fields.items()]
             for key in map(str, data):

@@ -119,7 +119,9 @@ def numbers(column: pd.Series, low: float = -math.inf, high: float = math.inf) -
             values[text] = _choose_reading(text, options, mark, column.attrs.get("separator"), (low, high))
         except InputError as error:
             line = texts.index[texts == text][0]
-            raise InputError(f"{column.name} is {text[:60]!r}, {error.problem}", error.fix, where(column, line)) from None
+            raise InputError(
+                f"{column.name} is {text[:60]!r}, {error.problem}", error.fix, where(column, line)
+            ) from None
     return texts.map(values).astype(float)
 
 
@@ -127,7 +129,9 @@ def keys_of(table: pd.DataFrame) -> list[int]:
     """Return the `key` column of a scoring key: 1 for a plain item and -1 for a reversed one."""
     keys = numbers(table["key"].replace({"+": "1", "-": "-1"}))
     if (faulty := keys.abs() != 1).any():
-        raise InputError("this key is neither 1 nor -1", "Give -1 to a reversed item", where(table, keys.index[faulty][0]))
+        raise InputError(
+            "this key is neither 1 nor -1", "Give -1 to a reversed item", where(table, keys.index[faulty][0])
+        )
     return keys.astype(int).tolist()
 
 

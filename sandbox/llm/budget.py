@@ -21,7 +21,9 @@ def over_budget(cap: float, spent: float) -> OverBudget:
     return OverBudget(problem, "Run the same command with a higher --max-cost to finish")
 
 
-def cost_of(spec: ModelSpec, input_tokens: int | None, output_tokens: int | None, batched: bool = False) -> float | None:
+def cost_of(
+    spec: ModelSpec, input_tokens: int | None, output_tokens: int | None, batched: bool = False
+) -> float | None:
     """Return dollars, or None when the price or the token counts are unknown."""
     if spec.price is None or input_tokens is None or output_tokens is None:
         return 0.0 if spec.embedded else None

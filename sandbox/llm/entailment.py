@@ -25,7 +25,9 @@ class EntailmentBackend:
 
     async def complete(self, request: Generate | Choose, spec: ModelSpec, seed: int) -> Reply:
         if isinstance(request, Generate):
-            raise InputError(f"{spec.id} can only judge, not write", "Give it as the judge, and a chat model as the model")
+            raise InputError(
+                f"{spec.id} can only judge, not write", "Give it as the judge, and a chat model as the model"
+            )
         self._waiting.append(request)
         return await asyncio.wrap_future(self._thread.submit(self._answer, request))
 
@@ -57,7 +59,16 @@ class EntailmentBackend:
             # Halved twice, so that shares stay far from 0 and 1, where a log-odds would be lost to rounding.
             shares = dict(zip(request.options, (row.double() / 4).softmax(dim=0).tolist(), strict=True))
             best = request.options[int(row.argmax())]
-            replies.append(Reply(best, probabilities=shares, soft=True, input_tokens=int(read.sum()), output_tokens=0, sent=self._sent))
+            replies.append(
+                Reply(
+                    best,
+                    probabilities=shares,
+                    soft=True,
+                    input_tokens=int(read.sum()),
+                    output_tokens=0,
+                    sent=self._sent,
+                )
+            )
         return replies
 
     def _load(self) -> None:

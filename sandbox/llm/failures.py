@@ -59,7 +59,9 @@ def classify(status: int, details: str, sent: Collection[str], retry_after: str 
         if rejected := [name for name in OPTIONAL_SETTINGS if name in sent and name in named]:
             return Unsupported(rejected[0])
     if status in (408, 409, 429) or status >= 500:
-        return Passing(reason, float(retry_after) if re.fullmatch(r"\d+(\.\d+)?", retry_after or "") and retry_after else 0)
+        return Passing(
+            reason, float(retry_after) if re.fullmatch(r"\d+(\.\d+)?", retry_after or "") and retry_after else 0
+        )
     fixes = {401: "Check the API key in the environment", 404: "Check the model's name and the base URL"}
     kind = Denied if status in (401, 402, 403, 404) else Stopped
     return kind(reason, f"{fixes.get(status, 'Put that right')}, then run the same command to resume")

@@ -64,7 +64,9 @@ class LangChainBackend:
         if isinstance(request, Generate):
             wanted["temperature"] = spec.temperature if request.temperature is None else request.temperature
         else:
-            wanted |= {"temperature": 1.0} | ({} if "logprobs" in self._rejected else {"logprobs": True, "top_logprobs": 20})
+            wanted |= {"temperature": 1.0} | (
+                {} if "logprobs" in self._rejected else {"logprobs": True, "top_logprobs": 20}
+            )
         fields = type(self._model).model_fields
         return {name: value for name, value in wanted.items() if name in fields and name not in self._rejected}
 

@@ -77,7 +77,9 @@ class Provider:
 
     async def _keep_pace(self, request: Generate | Choose, spec: ModelSpec) -> None:
         if self._tokens:
-            await self._tokens.take(estimate_tokens(request.prompt.text()) + token_limit(request, spec.reasoning_tokens))
+            await self._tokens.take(
+                estimate_tokens(request.prompt.text()) + token_limit(request, spec.reasoning_tokens)
+            )
         if self._requests:
             await self._requests.take(1)
 

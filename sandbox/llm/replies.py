@@ -72,7 +72,9 @@ def as_choice(reply: Reply, request: Choose, tokens: Sequence[Mapping[str, Any]]
         return replace(reply, status=Status.REFUSED)
     words = re.findall(r"-?\w+(?:\.\d+)?", text.casefold())
     named = [option for option in request.options if option.casefold() in words]
-    opening = [option for option in named if re.match(rf"\W*{re.escape(option)}\W*?(?:[,!\n]|\.(?!\d)|/\d)", text, re.I)]
+    opening = [
+        option for option in named if re.match(rf"\W*{re.escape(option)}\W*?(?:[,!\n]|\.(?!\d)|/\d)", text, re.I)
+    ]
     if not opening and (len(named) != 1 or (len(words) > 1 and words[-1] != named[0].casefold())):
         return replace(reply, status=Status.CUT_OFF if reply.status is Status.CUT_OFF else Status.UNREADABLE)
     chosen = (opening or named)[0]
@@ -87,7 +89,9 @@ def _shares(options: Sequence[str], tokens: Sequence[Mapping[str, Any]]) -> dict
     by_word = {option.casefold(): option for option in options}
     mass = dict.fromkeys(options, 0.0)
     for candidate in first["top_logprobs"]:
-        if (option := by_word.get(candidate["token"].strip(_DECORATION).casefold())) and candidate["logprob"] is not None:
+        if (option := by_word.get(candidate["token"].strip(_DECORATION).casefold())) and candidate[
+            "logprob"
+        ] is not None:
             mass[option] += math.exp(min(candidate["logprob"], 0))
     total = sum(mass.values())
     return {option: share / total for option, share in mass.items()} if total >= _LEAST_MASS else None

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from pydantic import Field, field_validator, model_validator
 
 from sandbox.errors import InputError
-from sandbox.plugins import JUDGES
 from sandbox.files.schema import InputPath, Section
+from sandbox.plugins import JUDGES
 
 DEFAULT_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
 BEST_JUDGE_PARTS = ("nli:facebook/bart-large-mnli", DEFAULT_MODEL)
@@ -62,9 +62,8 @@ class ModelSpec(Section):
     batch: bool = False
     """Send survey questions and measurements through OpenAI's Batch API, at half the price."""
 
-    @model_validator(mode="before")
     @classmethod
-    def _accept_bare_id(cls, data: Any) -> Any:
+    def long_form(cls, data: Any) -> Any:
         return {"id": data} if isinstance(data, str) else data
 
     @field_validator("id")
@@ -135,7 +134,11 @@ class ModelSpec(Section):
             changes |= {} if model_id.startswith(f"{self.provider}:") else {"base_url": None}
         spec = self.model_copy(update=changes) if changes else self
         if spec.adapter and spec.provider != "local":
-            raise InputError(f"an adapter cannot go on {spec.id}", "Give its card the local: model that it was trained on", str(adapter))
+            raise InputError(
+                f"an adapter cannot go on {spec.id}",
+                "Give its card the local: model that it was trained on",
+                str(adapter),
+            )
         return spec
 
     def judge_parts(self) -> set[str]:

@@ -1,6 +1,5 @@
 """A judge fitted to a user's own raters: a straight line for each trait."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd

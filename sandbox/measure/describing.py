@@ -53,7 +53,10 @@ class DescribingJudge:
         logs = await log_shares(self._model, call, description_request(text, self._templates))
         if isinstance(logs, str):
             return dict.fromkeys(TRAITS, logs)
-        means = {trait: [fmean(logs[word] for word in words.split()) for words in ends] for trait, ends in _HIGH_THEN_LOW.items()}
+        means = {
+            trait: [fmean(logs[word] for word in words.split()) for words in ends]
+            for trait, ends in _HIGH_THEN_LOW.items()
+        }
         return {trait: high - low for trait, (high, low) in means.items()}
 
     async def _calibrate(self) -> dict[str, Scale | str]:

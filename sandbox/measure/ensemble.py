@@ -47,4 +47,6 @@ class EnsembleJudge:
             return all_missing(features)
         reach = HIGHEST - MIDPOINT
         sums = {trait: sum(weight * features[name] for name, weight in _head()[trait].items()) for trait in TRAITS}
-        return [TraitScore(trait, MIDPOINT + reach * math.tanh((total - MIDPOINT) / reach)) for trait, total in sums.items()]
+        return [
+            TraitScore(trait, MIDPOINT + reach * math.tanh((total - MIDPOINT) / reach)) for trait, total in sums.items()
+        ]

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from sandbox.errors import InputError, suggest
+from sandbox.files.tables import keys_of, read_table, where
 from sandbox.measure.poles import DATA
 from sandbox.personas.traits import TRAITS
 from sandbox.seeds import derive_seed
-from sandbox.errors import InputError, suggest
-from sandbox.files.tables import keys_of, read_table, where
 
 MAX_ITEMS = 500
 
@@ -55,7 +55,9 @@ def load_inventory(path: Path | None = None) -> Inventory:
     ids = table["id"] if "id" in table else table.index.astype(str)
     items = tuple(
         Item(name, text, trait_named(trait, where(table, line)), key)
-        for line, name, text, trait, key in zip(table.index, ids, table["text"], table["trait"], keys_of(table), strict=True)
+        for line, name, text, trait, key in zip(
+            table.index, ids, table["text"], table["trait"], keys_of(table), strict=True
+        )
     )
     seen: set[str] = set()
     for line, item in zip(table.index, items, strict=True):

@@ -33,10 +33,15 @@ class PluginJudge:
     function: Callable[[str], Mapping[str, float | None]]
 
     async def score(self, call: CallId, text: str) -> list[TraitScore]:
-        given = {trait: value for trait, value in self.function(text).items() if value is not None and not math.isnan(value)}
+        given = {
+            trait: value for trait, value in self.function(text).items() if value is not None and not math.isnan(value)
+        }
         if not all(trait in TRAITS and LOWEST <= value <= HIGHEST for trait, value in given.items()):
             raise InputError(f"the judge plugin:{self.name} returned {given}", "Return scores on 1 to 7, by trait")
-        return [TraitScore(trait, float(given[trait])) if trait in given else TraitScore(trait, None, "not_scored") for trait in TRAITS]
+        return [
+            TraitScore(trait, float(given[trait])) if trait in given else TraitScore(trait, None, "not_scored")
+            for trait in TRAITS
+        ]
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,9 @@ async def self_report(
     model = snapshot.model
     scales = await once_per_model(model, inventory, lambda: _calibrate(model, inventory, templates))
     call = CallId(snapshot.round, snapshot.persona.id, purpose)
-    sitting = Sitting(model, call, snapshot.card, snapshot.recalled, derive_seed(snapshot.seed, snapshot.round, purpose))
+    sitting = Sitting(
+        model, call, snapshot.card, snapshot.recalled, derive_seed(snapshot.seed, snapshot.round, purpose)
+    )
     readings = await _read_traits(sitting, inventory, templates, rated=scales is None)
     if scales is None:
         return [rated_score(trait, reading) for trait, reading in readings.items()]
@@ -112,7 +114,9 @@ def balanced_readings(inventory: Inventory, endorsed: dict[Item, Reading]) -> di
         if (items := inventory.keyed(trait, key))
     }
     both = [[means[trait, 1], means[trait, -1]] for trait in inventory.two_sided]
-    neutral = mean_of_most([fmean(numbers_in(pair)) if len(numbers_in(pair)) == 2 else difference(*pair) for pair in both])
+    neutral = mean_of_most(
+        [fmean(numbers_in(pair)) if len(numbers_in(pair)) == 2 else difference(*pair) for pair in both]
+    )
     readings = {}
     for trait in inventory.traits:
         gap = difference(means.get((trait, 1), neutral), means.get((trait, -1), neutral))
@@ -149,4 +153,6 @@ def _anchor_sitting(model: Model, inventory: Inventory, templates: Templates, nu
     card = render_card(Persona(f"anchor{number}", "Sam", traits), templates)
     adapter = model.spec.adapter.name if model.spec.adapter else ""
     call = CallId(0, "", "self_report_anchor", model.spec.id)
-    return Sitting(model, part_of(call, adapter, inventory.digest, "rating" if rated else "", number), card, (), number // 2)
+    return Sitting(
+        model, part_of(call, adapter, inventory.digest, "rating" if rated else "", number), card, (), number // 2
+    )

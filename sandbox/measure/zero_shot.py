@@ -65,7 +65,9 @@ class EntailmentJudge:
 
     async def _contrast(self, call: CallId, trait: str, text: str) -> Reading:
         low, high = (self._templates.render("judge_hypothesis", words=pole.words) for pole in poles(trait))
-        return log_odds(await self._model.choose(part_of(call, trait), Choose(Prompt("", text), (high, low))), high, low)
+        return log_odds(
+            await self._model.choose(part_of(call, trait), Choose(Prompt("", text), (high, low))), high, low
+        )
 
 
 async def _anchored_scores(read: Read, scales: dict[str, Scale | str], call: CallId, text: str) -> list[TraitScore]:

@@ -27,7 +27,9 @@ class Script(NamedTuple):
     source: str
 
     def record(self) -> dict[str, str]:
-        turns = (f"{role} ({action}): {text.replace(END_OF_TURN, ' ')}{END_OF_TURN}" for role, action, text in self.lines)
+        turns = (
+            f"{role} ({action}): {text.replace(END_OF_TURN, ' ')}{END_OF_TURN}" for role, action, text in self.lines
+        )
         return {"prompt": self.prompt, "output": "\n".join(turns), "source": self.source}
 
 
@@ -38,8 +40,14 @@ def read_scripts(path: Path) -> list[Script]:
     for line, row in zip(table.index, table.to_dict("records"), strict=True):
         turns = [_TURN.fullmatch(turn) for turn in row["output"].split(END_OF_TURN) if turn.strip()]
         if not turns or not all(turns):
-            raise InputError("this output is not a script", f"Write each turn as ROLE (speaking): TEXT{END_OF_TURN}", f"{path}:{line}")
-        scripts.append(Script(row["prompt"], tuple(Line(*turn.groups()) for turn in turns if turn), row.get("source", "")))
+            raise InputError(
+                "this output is not a script",
+                f"Write each turn as ROLE (speaking): TEXT{END_OF_TURN}",
+                f"{path}:{line}",
+            )
+        scripts.append(
+            Script(row["prompt"], tuple(Line(*turn.groups()) for turn in turns if turn), row.get("source", ""))
+        )
     return scripts
 
 

@@ -1,7 +1,6 @@
 """A persona's documents, from which the passages nearest to a question go into its prompt."""
 
 import asyncio
-import re
 import threading
 from functools import lru_cache
 from pathlib import Path

@@ -16,9 +16,69 @@ RECENT = 24
 _DECAY, _RELEVANCE = 0.85, 2.0
 _PINNED = ("message", "reflection")
 _COMMON = frozenset(
-    """about all also and any are been but can could did does for from get had has have her here him his how its just
-    like more not now one our out really she should some than that the their them then there they think this too very
-    was were what when where which who why will with would you your""".split()
+    [
+        "about",
+        "all",
+        "also",
+        "and",
+        "any",
+        "are",
+        "been",
+        "but",
+        "can",
+        "could",
+        "did",
+        "does",
+        "for",
+        "from",
+        "get",
+        "had",
+        "has",
+        "have",
+        "her",
+        "here",
+        "him",
+        "his",
+        "how",
+        "its",
+        "just",
+        "like",
+        "more",
+        "not",
+        "now",
+        "one",
+        "our",
+        "out",
+        "really",
+        "she",
+        "should",
+        "some",
+        "than",
+        "that",
+        "the",
+        "their",
+        "them",
+        "then",
+        "there",
+        "they",
+        "think",
+        "this",
+        "too",
+        "very",
+        "was",
+        "were",
+        "what",
+        "when",
+        "where",
+        "which",
+        "who",
+        "why",
+        "will",
+        "with",
+        "would",
+        "you",
+        "your",
+    ]
 )
 
 
@@ -49,7 +109,12 @@ class Memory:
     tokens: int = field(init=False)
 
     def __post_init__(self) -> None:
-        lead = {"said": "You said", "heard": f"{self.speaker} said", "message": "You were told", "reflection": "You thought"}
+        lead = {
+            "said": "You said",
+            "heard": f"{self.speaker} said",
+            "message": "You were told",
+            "reflection": "You thought",
+        }
         object.__setattr__(self, "line", f'{lead[self.kind]}: "{self.text}"' if self.kind in lead else self.text)
         object.__setattr__(self, "tokens", estimate_tokens(self.line))
 

@@ -22,7 +22,9 @@ def render_card(persona: Persona, templates: Templates) -> str:
         name=persona.name,
         traits=[describe_trait(persona, trait) for trait in worded_traits(persona.traits)],
         facts={
-            persona.labels.get(key, key.replace("_", " ")): value for key, value in persona.facts.items() if value.strip()
+            persona.labels.get(key, key.replace("_", " ")): value
+            for key, value in persona.facts.items()
+            if value.strip()
         },
         experience=persona.experience,
         style=persona.style,

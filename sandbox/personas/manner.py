@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from sandbox.personas.traits import MIDPOINT, level_of, worded_traits
+from sandbox.personas.traits import MIDPOINT, worded_traits
 
 
 class Manner(NamedTuple):

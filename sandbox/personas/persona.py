@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field
 
 from sandbox.errors import InputError, suggest
 from sandbox.files.documents import read_document
@@ -85,9 +85,8 @@ class Card(Section):
     weight: float = Field(1.0, ge=0)
     """Its survey weight."""
 
-    @model_validator(mode="before")
     @classmethod
-    def _gather_traits(cls, data: Any) -> Any:
+    def long_form(cls, data: Any) -> Any:
         if not isinstance(data, dict) or "traits" in data or data.keys().isdisjoint(TRAITS):
             return data
         traits = {trait: data[trait] for trait in TRAITS if trait in data}
@@ -109,7 +108,9 @@ def find_card(name: str | Path, folder: Path = Path()) -> Path:
         return path
     if str(name) in ready_cards():
         return ready_cards()[str(name)]
-    raise InputError(f"there is no card {str(name)!r}", f"Give a path, or a ready card. {suggest(str(name), ready_cards())}")
+    raise InputError(
+        f"there is no card {str(name)!r}", f"Give a path, or a ready card. {suggest(str(name), ready_cards())}"
+    )
 
 
 def read_cards(path: Path, inputs: set[Path] | None = None) -> list[Card]:

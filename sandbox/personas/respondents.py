@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
-from pydantic import Field, RootModel, model_validator
+from pydantic import Field, RootModel
 
 from sandbox.errors import InputError
 from sandbox.files.documents import read_document
@@ -27,9 +27,8 @@ class Variable(Section):
     values: dict[str, str | None] = Field({})
     """The words for each code. A code without words means missing."""
 
-    @model_validator(mode="before")
     @classmethod
-    def _accept_bare_values(cls, data: object) -> object:
+    def long_form(cls, data: object) -> object:
         return {"values": data} if isinstance(data, dict) and data.keys().isdisjoint({"label", "values"}) else data
 
 
@@ -61,12 +60,16 @@ def read_respondents(
         labels |= {column: variable.label} if variable.label else {}
     hidden = [require_column(table, name) for name in hold_out]
     story = require_column(table, background) if background else find_column(table, "experience")
-    special = {name for name in (*_MEANINGFUL, story) if name in table and (name not in hidden or name in ("id", "weight"))}
+    special = {
+        name for name in (*_MEANINGFUL, story) if name in table and (name not in hidden or name in ("id", "weight"))
+    }
     others = [name for name in table if name not in special and not name.startswith(UNNAMED)]
     shown = [require_column(table, name) for name in columns] if columns is not None else others
     shown = [name for name in shown if name in others and name not in hidden]
     rows = table.to_dict("records")
-    traits = pd.DataFrame({name: numbers(table[name], LOWEST, HIGHEST) for name in TRAITS if name in special}, table.index)
+    traits = pd.DataFrame(
+        {name: numbers(table[name], LOWEST, HIGHEST) for name in TRAITS if name in special}, table.index
+    )
     wording = _distinct_labels({name: labels.get(name, name) for name in shown})
     return [
         Persona(

@@ -17,7 +17,9 @@ Margins = Mapping[str, Mapping[str, float]]
 _MOST_SWEEPS = 1000
 
 
-def _members(people: Sequence[Persona], column: str, shares: Mapping[str, float]) -> list[tuple[NDArray[np.bool_], float]]:
+def _members(
+    people: Sequence[Persona], column: str, shares: Mapping[str, float]
+) -> list[tuple[NDArray[np.bool_], float]]:
     """Return who has each listed value, and that value's share of 1."""
     columns = {fold(name): name for person in people for name in (*person.facts, *person.held_out)}
     if fold(column) not in columns:
@@ -46,7 +48,9 @@ def sample_to_quotas(people: Sequence[Persona], size: int, quotas: Margins, seed
     if counts is None:
         raise InputError(f"no sample of {size} meets these quotas", "Lower the size, loosen a quota, or use `rake`")
     positions = np.flatnonzero(eligible)
-    chosen = [at for kind, count in enumerate(counts) for at in random.sample(positions[kind_of == kind].tolist(), count)]
+    chosen = [
+        at for kind, count in enumerate(counts) for at in random.sample(positions[kind_of == kind].tolist(), count)
+    ]
     return [people[position] for position in sorted(chosen)]
 
 
@@ -59,11 +63,15 @@ def _counts_by_kind(kinds: np.ndarray, supply: np.ndarray, wanted: np.ndarray, s
     number, identity = len(supply), np.eye(len(supply))
     margins = np.vstack([kinds, np.ones(number)])
     constraints = [
-        LinearConstraint(np.hstack([margins, 0 * margins]), [*np.floor(wanted + 1e-9), size], [*np.ceil(wanted - 1e-9), size]),
+        LinearConstraint(
+            np.hstack([margins, 0 * margins]), [*np.floor(wanted + 1e-9), size], [*np.ceil(wanted - 1e-9), size]
+        ),
         LinearConstraint(np.block([[identity, -identity], [-identity, -identity]]), ub=[*ideal, *-ideal]),
     ]
     is_count = np.repeat([1, 0], number)
-    found = milp(1 - is_count, constraints=constraints, integrality=is_count, bounds=Bounds(0, [*supply, *[np.inf] * number]))
+    found = milp(
+        1 - is_count, constraints=constraints, integrality=is_count, bounds=Bounds(0, [*supply, *[np.inf] * number])
+    )
     return found.x[:number].round().astype(int).tolist() if found.success else None
 
 

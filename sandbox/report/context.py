@@ -56,5 +56,10 @@ class Context:
             "SELECT 'answers', COALESCE(missing_reason, ''), COUNT(*) FROM answers GROUP BY 2",
         )
         rows = [row for sql in queries for cell in self.run.cells for row in self.run.query(cell, sql)]
-        counts = pd.DataFrame(rows, columns=["what", "reason", "count"]).groupby(["what", "reason"], sort=False).sum().reset_index()
+        counts = (
+            pd.DataFrame(rows, columns=["what", "reason", "count"])
+            .groupby(["what", "reason"], sort=False)
+            .sum()
+            .reset_index()
+        )
         return counts.assign(total=counts.groupby("what")["count"].transform("sum"))

@@ -39,7 +39,9 @@ class Excerpt:
 def rows_among(run: Run, cell: Cell, table: str, **among: Sequence[object]) -> list[Record]:
     """Return the rows whose columns have the given values. The names come from our own code."""
     tests = " AND ".join(f'"{column}" {_AMONG}' for column in among)
-    return run.records(cell, f'SELECT * FROM "{table}" WHERE {tests} ORDER BY id', *(json.dumps(list(one)) for one in among.values()))
+    return run.records(
+        cell, f'SELECT * FROM "{table}" WHERE {tests} ORDER BY id', *(json.dumps(list(one)) for one in among.values())
+    )
 
 
 def excerpts(run: Run) -> list[Excerpt]:
@@ -66,8 +68,12 @@ def _excerpt(run: Run, cell: Cell, most_turns: int) -> Excerpt:
     ids = _neighbourhood(run, cell, max(6, min(MOST_AGENTS, most_turns // len(rounds))))
     agents, ties = rows_among(run, cell, "agents", agent=ids), rows_among(run, cell, "edges", source=ids, target=ids)
     groups = rows_among(run, cell, "groups", agent=ids, round=rounds)
-    turns = rows_among(run, cell, "turns", round=rounds, conversation=[row["conversation"] for row in groups])[:most_turns]
-    names = {row["agent"]: row["name"] for row in rows_among(run, cell, "agents", agent=[turn["speaker"] for turn in turns])}
+    turns = rows_among(run, cell, "turns", round=rounds, conversation=[row["conversation"] for row in groups])[
+        :most_turns
+    ]
+    names = {
+        row["agent"]: row["name"] for row in rows_among(run, cell, "agents", agent=[turn["speaker"] for turn in turns])
+    }
     turns = [turn | {"name": names.get(turn["speaker"], turn["speaker"]), "flags": _flags(turn)} for turn in turns]
     title = cell.condition + (f", replicate {cell.replicate}" if run.manifest.replicates > 1 else "")
     return Excerpt(cell, title, agents, rounds, ties, groups, turns, _layout(ids, ties))

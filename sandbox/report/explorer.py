@@ -53,7 +53,10 @@ class _Builder:
         cell, ids = excerpt.cell, [agent["agent"] for agent in excerpt.agents]
         traits = rows_among(self._run, cell, "traits", agent=ids, round=excerpt.rounds)
         self.methods |= dict.fromkeys(row["method"] for row in traits)
-        by_round, answers = _by(traits, "agent", "method", "round"), _by(rows_among(self._run, cell, "answers", agent=ids), "agent")
+        by_round, answers = (
+            _by(traits, "agent", "method", "round"),
+            _by(rows_among(self._run, cell, "answers", agent=ids), "agent"),
+        )
         place = {agent: position for position, agent in enumerate(ids)}
         return {
             "title": excerpt.title,
@@ -61,7 +64,10 @@ class _Builder:
             "replicate": cell.replicate,
             "rounds": excerpt.rounds,
             "agents": [self._agent(agent, excerpt, by_round, answers[agent["agent"],]) for agent in excerpt.agents],
-            "ties": [[place[tie["source"]], place[tie["target"]], tie["first_round"], tie["last_round"]] for tie in excerpt.ties],
+            "ties": [
+                [place[tie["source"]], place[tie["target"]], tie["first_round"], tie["last_round"]]
+                for tie in excerpt.ties
+            ],
             "groups": [[row["round"], row["conversation"], row["agent"]] for row in excerpt.groups],
             "turns": self._turns(excerpt, _by(traits, "conversation", "turn", "method")),
         }
@@ -72,7 +78,9 @@ class _Builder:
     def _number(self, line: str) -> int:
         return self.lines.setdefault(clipped(line, _LONGEST_LINE), len(self.lines))
 
-    def _agent(self, agent: Record, excerpt: Excerpt, scores: dict[tuple[Any, ...], list[Record]], answers: list[Record]) -> Record:
+    def _agent(
+        self, agent: Record, excerpt: Excerpt, scores: dict[tuple[Any, ...], list[Record]], answers: list[Record]
+    ) -> Record:
         name = agent["agent"]
         x, y = excerpt.positions[name]
         return {
@@ -85,10 +93,15 @@ class _Builder:
             "control": ", ".join(control.replace("_", " ") for control in ("silent", "no_persona") if agent[control]),
             "card": self._numbers(agent["card"]),
             "scores": {
-                method: [_profile(rows) if (rows := scores.get((name, method, round))) else None for round in excerpt.rounds]
+                method: [
+                    _profile(rows) if (rows := scores.get((name, method, round))) else None for round in excerpt.rounds
+                ]
                 for method in self.methods
             },
-            "answers": [[row["wave"], row["question"], row["value"] or f"({row['missing_reason']})"] for row in answers[:_MOST_ANSWERS]],
+            "answers": [
+                [row["wave"], row["question"], row["value"] or f"({row['missing_reason']})"]
+                for row in answers[:_MOST_ANSWERS]
+            ],
         }
 
     def _turns(self, excerpt: Excerpt, scores: dict[tuple[Any, ...], list[Record]]) -> list[Record]:
@@ -98,10 +111,15 @@ class _Builder:
         memories = {(row["agent"], row["number"]): row for row in rows_among(self._run, cell, "memories", agent=ids)}
         turns = []
         for turn in excerpt.turns:
-            recalled = filter(None, (memories.get((turn["speaker"], number)) for number in json.loads(turn["recalled"])))
+            recalled = filter(
+                None, (memories.get((turn["speaker"], number)) for number in json.loads(turn["recalled"]))
+            )
             own = {method: scores.get((turn["conversation"], turn["turn"], method)) for method in self.methods}
             details = {
-                "recalled": [[self._number(f"Round {row['round']}, {row['kind']}"), self._number(row["text"])] for row in recalled],
+                "recalled": [
+                    [self._number(f"Round {row['round']}, {row['kind']}"), self._number(row["text"])]
+                    for row in recalled
+                ],
                 "scores": {method: _profile(rows) for method, rows in own.items() if rows},
                 "prompt": self._numbers(prompts.get((turn["round"], turn["speaker"], turn["call"]), "")),
             }

@@ -27,11 +27,27 @@ def write_report(run: Run, humans: str | Path | None = None, formats: Sequence[s
         if suffix not in FORMATS:
             raise InputError(f"there is no figure format {suffix!r}", suggest(suffix, FORMATS))
     context = Context(run, Gallery(run.path, formats), Path(humans) if humans else None)
-    builders = (summary.summary, _explorer, traits.traits, traits.drift, traits.ties, survey.survey, _transcripts, summary.quality, methods.methods)
+    builders = (
+        summary.summary,
+        _explorer,
+        traits.traits,
+        traits.drift,
+        traits.ties,
+        survey.survey,
+        _transcripts,
+        summary.quality,
+        methods.methods,
+    )
     sections = [section for build in builders if (section := build(context)).blocks]
     style = (_HERE / "assets/report.css").read_text("utf-8")
     script = "\n".join((_HERE / f"assets/{name}.js").read_text("utf-8") for name in _SCRIPTS)
-    environment = Environment(loader=FileSystemLoader(_HERE / "templates"), autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment = Environment(
+        loader=FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
     environment.filters["kind"] = lambda block: type(block).__name__.lower()
     rules = context.settings["conversation"]
     page = environment.get_template("report.html.jinja").render(
@@ -55,8 +71,13 @@ def _digest(source: str) -> str:
 def _facts(context: Context) -> dict[str, str]:
     run = context.run
     counts = {"Conditions": len(run.manifest.conditions), "Replicates": run.manifest.replicates}
-    counts |= {name.capitalize(): int(run.total(f"SELECT COUNT(*) FROM {name}")) for name in ("agents", "turns", "answers", "calls")}
-    return {name: f"{count:,}" for name, count in counts.items() if count > 1} | {"Model": context.settings["model"]["id"]}
+    counts |= {
+        name.capitalize(): int(run.total(f"SELECT COUNT(*) FROM {name}"))
+        for name in ("agents", "turns", "answers", "calls")
+    }
+    return {name: f"{count:,}" for name, count in counts.items() if count > 1} | {
+        "Model": context.settings["model"]["id"]
+    }
 
 
 def _explorer(context: Context) -> Section:
@@ -66,4 +87,9 @@ def _explorer(context: Context) -> Section:
 
 def _transcripts(context: Context) -> Section:
     spoken = any(excerpt.turns for excerpt in context.excerpts)
-    return Section("transcripts", "Transcripts", left_out(context.run, context.excerpts), [Transcripts(context.excerpts)] if spoken else [])
+    return Section(
+        "transcripts",
+        "Transcripts",
+        left_out(context.run, context.excerpts),
+        [Transcripts(context.excerpts)] if spoken else [],
+    )

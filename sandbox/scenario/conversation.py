@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from sandbox.plugins import MEMORIES, TURN_POLICIES
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationInfo, field_validator, model_validator
 
 from sandbox.files.ready import READY_SCENARIOS
@@ -12,6 +11,7 @@ from sandbox.files.schema import InputPath, Section, Texts, mistake
 from sandbox.files.tables import read_table
 from sandbox.files.text import read_text
 from sandbox.llm.spec import ModelSpec
+from sandbox.plugins import MEMORIES, TURN_POLICIES
 
 MAX_ROUNDS = 10_000
 EVERYDAY_STRESS = "everyday_stress"
@@ -156,10 +156,17 @@ class Intervention(Section):
     @model_validator(mode="after")
     def _check(self) -> Self:
         if not self.model_dump(exclude={"round", "to"}, exclude_defaults=True):
-            raise ValueError("Say what happens: message, remember, topic, confederate, add_ties, cut_ties, join or leave")
+            raise ValueError(
+                "Say what happens: message, remember, topic, confederate, add_ties, cut_ties, join or leave"
+            )
         if self.to is not None and not (self.message or self.remember or self.confederate):
             mistake(("to",), "given alone", "It applies to `message`, `remember` and `confederate`")
         return self
 
     def named_agents(self) -> list[str]:
-        return [*(self.to or ()), *self.join, *self.leave, *(end for tie in self.add_ties + self.cut_ties for end in tie)]
+        return [
+            *(self.to or ()),
+            *self.join,
+            *self.leave,
+            *(end for tie in self.add_ties + self.cut_ties for end in tie),
+        ]

@@ -78,16 +78,22 @@ def load_scenario(source: str | Path | Mapping[str, Any], overrides: Mapping[str
     document = changed(document, overrides or {}, "--set")
     for key in document.data:
         if key not in ScenarioFile.model_fields:
-            raise InputError(f"unknown key {key!r}", suggest(str(key), ScenarioFile.model_fields), document.where((key,)))
+            raise InputError(
+                f"unknown key {key!r}", suggest(str(key), ScenarioFile.model_fields), document.where((key,))
+            )
     own = {key: value for key, value in document.data.items() if key in Design.model_fields and value is not None}
     design = replace(document, data=own).validate(Design)
     _refuse_oversize(design, document)
-    base = replace(document, data={key: value for key, value in document.data.items() if key not in Design.model_fields})
+    base = replace(
+        document, data={key: value for key, value in document.data.items() if key not in Design.model_fields}
+    )
     conditions: dict[str, Settings] = {}
     inputs: set[Path] = set()
     for name, variant in _variants(base, design):
         if name in conditions:
-            raise InputError(f"two conditions are named {name!r}", "Remove a repeated level", document.where(("factors",)))
+            raise InputError(
+                f"two conditions are named {name!r}", "Remove a repeated level", document.where(("factors",))
+            )
         conditions[name] = _validated(variant, inputs)
     return Scenario(conditions, design.replicates, frozenset(inputs))
 
@@ -108,7 +114,10 @@ def _variants(base: Document, design: Design) -> Iterator[tuple[str, Document]]:
         for levels in product(*design.factors.values()):
             crossed = dict(zip(design.factors, levels, strict=True))
             labels = [f"{short[key]}={_level_label(level)}" for key, level in crossed.items()]
-            yield ",".join(filter(None, [name, *labels])) or DEFAULT_CONDITION, changed(condition, crossed, ("factors",))
+            yield (
+                ",".join(filter(None, [name, *labels])) or DEFAULT_CONDITION,
+                changed(condition, crossed, ("factors",)),
+            )
 
 
 def _level_label(level: Any) -> str:

@@ -7,7 +7,9 @@ from sandbox.scenario.design import ScenarioFile
 _SCALAR = {"type": ["string", "number", "boolean"]}
 _TEXT = {"type": "string"}
 _OTHER_FORMS: dict[str, list[dict[str, Any]]] = {
-    **{key: [_TEXT] for key in ("model", "judge", "network", "questions", "topics", "codebook", "measure", "documents")},
+    **{
+        key: [_TEXT] for key in ("model", "judge", "network", "questions", "topics", "codebook", "measure", "documents")
+    },
     **{key: [{"type": "array", "items": _SCALAR}] for key in ("labels", "rows", "variants")},
     **{key: [{"type": "boolean"}] for key in ("silent", "no_persona")},
     "cards": [_TEXT, {"type": "array", "items": {"type": ["string", "object"]}}],

@@ -52,9 +52,8 @@ class NetworkSpec(Section):
     options: dict[str, str] = Field({})
     """Settings for a plug-in."""
 
-    @model_validator(mode="before")
     @classmethod
-    def _accept_bare_kind(cls, data: Any) -> Any:
+    def long_form(cls, data: Any) -> Any:
         return {"kind": data} if isinstance(data, str) else data
 
     @model_validator(mode="after")
@@ -93,7 +92,9 @@ class NetworkSpec(Section):
             if value and value >= size:
                 raise InputError(f"network.{key} is {value}, with {size} people", f"Give less than {size}")
         if self.sizes and sum(self.sizes) != size:
-            raise InputError(f"network.sizes add up to {sum(self.sizes)}", f"Make them add up to {size}, the population")
+            raise InputError(
+                f"network.sizes add up to {sum(self.sizes)}", f"Make them add up to {size}, the population"
+            )
         if (ties := self._expected_ties(size)) > MAX_TIES:
             problem = f"this network would have about {ties:,.0f} ties, past the limit of {MAX_TIES:,}"
             raise InputError(problem, "Use a sparser one, such as watts_strogatz")
@@ -140,7 +141,9 @@ NETWORKS: Registry[Callable[[int, NetworkSpec, int], nx.Graph]] = Registry(
         "star": lambda size, spec, seed: nx.star_graph(size - 1),
         "ring": lambda size, spec, seed: nx.watts_strogatz_graph(size, spec.k or 2, 0),
         "erdos_renyi": lambda size, spec, seed: nx.fast_gnp_random_graph(size, _or(spec.p, 4 / (size - 1)), seed),
-        "watts_strogatz": lambda size, spec, seed: nx.watts_strogatz_graph(size, min(spec.k or 4, size), _or(spec.p, 0.1), seed),
+        "watts_strogatz": lambda size, spec, seed: nx.watts_strogatz_graph(
+            size, min(spec.k or 4, size), _or(spec.p, 0.1), seed
+        ),
         "barabasi_albert": lambda size, spec, seed: nx.barabasi_albert_graph(size, min(spec.m or 2, size - 1), seed),
         "stochastic_block": _stochastic_block,
     },

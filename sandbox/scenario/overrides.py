@@ -47,7 +47,9 @@ def _merge_into_list(base: list[Any], change: dict[str, Any], key: str) -> list[
     """Reach an item by its `id`, or by its position from 0."""
     items = list(base)
     places = {str(at): at for at in range(len(items))}
-    places |= {item["id"]: at for at, item in enumerate(items) if isinstance(item, dict) and isinstance(item.get("id"), str)}
+    places |= {
+        item["id"]: at for at, item in enumerate(items) if isinstance(item, dict) and isinstance(item.get("id"), str)
+    }
     for name, value in change.items():
         if name not in places:
             raise InputError(f"the list {key!r} has no item {name!r}", "Name an item by its id, or its position from 0")

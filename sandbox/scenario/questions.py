@@ -89,9 +89,8 @@ class Question(Section):
     qualtrics_id: str | None = None
     """Written by `import-qsf`, to find this question in a response export."""
 
-    @model_validator(mode="before")
     @classmethod
-    def _place_listed_labels(cls, data: Any) -> Any:
+    def long_form(cls, data: Any) -> Any:
         if not isinstance(data, dict) or not isinstance(labels := data.get("labels"), list | tuple):
             return data
         try:

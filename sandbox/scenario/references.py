@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from sandbox.errors import suggest
 from sandbox.files.documents import KeyPath
+from sandbox.files.schema import mistake
 from sandbox.scenario.items import Item, items_of
 from sandbox.scenario.questions import Question
 from sandbox.scenario.routing import END, PIPE, Rule
-from sandbox.files.schema import mistake
 
 MAX_ITEMS = 5_000
 WORDING = "wording"

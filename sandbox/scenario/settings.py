@@ -68,9 +68,9 @@ class Settings(Section):
     prompts: dict[str, InputPath] = Field({})
     """Jinja files that replace prompt templates, by the template's name."""
 
-    @model_validator(mode="before")
     @classmethod
-    def _drop_empty_keys(cls, data: Any) -> Any:
+    def long_form(cls, data: Any) -> Any:
+        """A key with nothing after it takes its default."""
         return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
 
     @model_validator(mode="after")

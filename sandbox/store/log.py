@@ -61,7 +61,9 @@ class CallLog:
         if self._error:
             raise self._error
         if self._by_content:
-            call = call._replace(index=f"{call.index}#{derive_seed(repr(request), repr(spec.temperature), *self._identity):x}")
+            call = call._replace(
+                index=f"{call.index}#{derive_seed(repr(request), repr(spec.temperature), *self._identity):x}"
+            )
         prompt = _storable(request.prompt.text())
         if found := self._store.find_call(call, spec.label):
             if found[0] != prompt:

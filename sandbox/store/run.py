@@ -56,7 +56,11 @@ class Run:
         """Return the rows of a query, by column."""
         with self.connect(cell) as connection:
             cursor = connection.execute(sql, parameters) if connection else None
-            return [dict(zip((column[0] for column in cursor.description), row, strict=True)) for row in cursor] if cursor else []
+            return (
+                [dict(zip((column[0] for column in cursor.description), row, strict=True)) for row in cursor]
+                if cursor
+                else []
+            )
 
     def total(self, sql: str, cells: Sequence[Cell] | None = None) -> float:
         """Return the sum over cells of a query's one number."""
@@ -112,7 +116,9 @@ def _dtype(annotation: Any) -> str:
 
 def _frame(rows: list[tuple[Any, ...]], types: dict[str, str]) -> pd.DataFrame:
     columns = list(zip(*rows, strict=True)) or [()] * len(types)
-    return pd.DataFrame({name: pd.Series(list(values), dtype=types[name]) for name, values in zip(types, columns, strict=True)})
+    return pd.DataFrame(
+        {name: pd.Series(list(values), dtype=types[name]) for name, values in zip(types, columns, strict=True)}
+    )
 
 
 def _with_facts(agents: pd.DataFrame) -> pd.DataFrame:

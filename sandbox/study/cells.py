@@ -98,7 +98,9 @@ class CellRunner:
         try:
             if self._interrupted.is_set():
                 raise CancelledError
-            play_through(Simulation(settings, log, cell.replicate, record=record, progress=self.progress, earlier=earlier))
+            play_through(
+                Simulation(settings, log, cell.replicate, record=record, progress=self.progress, earlier=earlier)
+            )
         finally:
             self._logs.discard(log)
 

@@ -2,12 +2,12 @@
 
 import logging
 import time
+import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-import warnings
 from functools import partial
 from uuid import uuid4
 
@@ -34,12 +34,19 @@ def _client(workers: int | None, scheduler: str | None) -> Iterator[Client]:
         try:
             client = Client(cluster, timeout=_CONNECT_SECONDS)
         except (OSError, ValueError) as error:
-            raise Stopped(f"cannot reach the Dask scheduler ({error})", "Check its address, such as tcp://HOST:8786") from None
+            raise Stopped(
+                f"cannot reach the Dask scheduler ({error})", "Check its address, such as tcp://HOST:8786"
+            ) from None
         yield stack.enter_context(client)
 
 
 def play_on_cluster(
-    run: Run, cells: Sequence[Cell], workers: int | None, scheduler: str | None, cap: float | None, advance: Callable[[float], None]
+    run: Run,
+    cells: Sequence[Cell],
+    workers: int | None,
+    scheduler: str | None,
+    cap: float | None,
+    advance: Callable[[float], None],
 ) -> Failures:
     with _client(workers, scheduler) as client:
         return _Dispatcher(client, run, cells, cap, advance).play()
@@ -63,7 +70,9 @@ class _Dispatcher:
     A lost worker's allowance counts as spent until the command is run again, since its last calls are unknown.
     """
 
-    def __init__(self, client: Client, run: Run, cells: Sequence[Cell], cap: float | None, advance: Callable[[float], None]) -> None:
+    def __init__(
+        self, client: Client, run: Run, cells: Sequence[Cell], cap: float | None, advance: Callable[[float], None]
+    ) -> None:
         self._client, self._run, self._cap, self._advance = client, run, cap, advance
         self._waiting, self._running = deque(cells), list[_Attempt]()
         self._free_money = (cap or 0.0) - run.spent()
@@ -101,7 +110,9 @@ class _Dispatcher:
         channel, ticket = Queue(order.channel, self._client), Queue(f"{order.channel}-ticket", self._client)
         ticket.put("go")
         with warnings.catch_warnings(action="ignore"):  # Dask warns of any large argument.
-            future = self._client.submit(partial(play_order, self._files, order, self._study), key=f"cell-{order.channel}")
+            future = self._client.submit(
+                partial(play_order, self._files, order, self._study), key=f"cell-{order.channel}"
+            )
         alone = open_slots == 1 and not self._running
         self._running.append(_Attempt(order, future, channel, ticket, store, self._run.spent([cell]), alone))
 
@@ -123,7 +134,9 @@ class _Dispatcher:
             if self._losses[cell] < MOST_LOSSES:
                 self._again(attempt)
             else:
-                self._failures[cell] = Stopped(f"its worker died {MOST_LOSSES} times", "Give the workers more memory or time")
+                self._failures[cell] = Stopped(
+                    f"its worker died {MOST_LOSSES} times", "Give the workers more memory or time"
+                )
             return
         with replacing(self._run.path / cell.file) as draft:
             draft.write_bytes(outcome.database)

@@ -47,7 +47,9 @@ class _Tally:
 
     def add(self, spec: ModelSpec, call: CallId, request: Generate | Choose, written: int) -> None:
         self.prompts.setdefault(call.purpose, prompt := request.prompt.text())
-        self.counts[call.purpose, spec] += np.array([1, estimate_tokens(prompt), written]) * (self.scale if call.agent else 1)
+        self.counts[call.purpose, spec] += np.array([1, estimate_tokens(prompt), written]) * (
+            self.scale if call.agent else 1
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +72,22 @@ def estimate(scenario: Scenario) -> Estimate:
     rows, prompt = [], ""
     for condition, settings in scenario.conditions.items():
         tally = _rehearse(settings)
-        prompt = prompt or next((tally.prompts[name] for name in ("speak", "survey", "self_report") if name in tally.prompts), "")
+        prompt = prompt or next(
+            (tally.prompts[name] for name in ("speak", "survey", "self_report") if name in tally.prompts), ""
+        )
         for (purpose, spec), counts in tally.counts.items():
             calls, read, written = (round(count * scenario.replicates) for count in counts)
-            rows.append((condition, purpose, spec.label, calls, read, written, cost_of(spec, read, written, is_batched(spec, purpose))))
+            rows.append(
+                (
+                    condition,
+                    purpose,
+                    spec.label,
+                    calls,
+                    read,
+                    written,
+                    cost_of(spec, read, written, is_batched(spec, purpose)),
+                )
+            )
     columns = ["condition", "purpose", "model", "calls", "input_tokens", "output_tokens", "cost"]
     return Estimate(pd.DataFrame(rows, columns=columns).astype({"cost": float}), prompt)
 

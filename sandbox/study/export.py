@@ -56,7 +56,9 @@ class Wide:
 
 def respondents(run: Run) -> Wide:
     """Return the agents with a column for each answer. Several waves add `_WAVE`; several options add `_CODE`."""
-    answers = run.table("answers", ["wave", "agent", "question", "value", "missing_reason", "variant"]).set_index(_PERSON)
+    answers = run.table("answers", ["wave", "agent", "question", "value", "missing_reason", "variant"]).set_index(
+        _PERSON
+    )
     items, waves = _merged_items(run), answers["wave"].nunique()
     wide, columns = Wide(pd.DataFrame(), {"simulated": _LONG_LABELS["simulated"]}), {}
     for (wave, question), rows in answers.groupby(["wave", "question"], sort=False):
@@ -79,7 +81,9 @@ def _merged_items(run: Run) -> dict[str, Item]:
         for name, item in items.items():
             first = merged.setdefault(name, item)
             if first.kind != item.kind:
-                raise InputError(f"the question {name!r} has another type in some conditions", "Export `answers` instead")
+                raise InputError(
+                    f"the question {name!r} has another type in some conditions", "Export `answers` instead"
+                )
             if not set(item.options) <= set(first.options):
                 options = tuple(dict.fromkeys(first.options + item.options))
                 merged[name] = replace(first, options=options, question=first.question.model_copy(update={"codes": {}}))
@@ -91,14 +95,24 @@ def _columns(item: Item, rows: pd.DataFrame) -> Iterator[tuple[str, pd.Series, s
     values = rows["value"]
     if item.kind == "multiple":
         for option, ticked in indicators(item, values).items():
-            yield f"{item.id}_{item.codes[option]}", ticked.astype("Int64"), f"{option} - {item.label}", {0: "No", 1: "Yes"}
+            yield (
+                f"{item.id}_{item.codes[option]}",
+                ticked.astype("Int64"),
+                f"{option} - {item.label}",
+                {0: "No", 1: "Yes"},
+            )
     elif item.kind == "ranking":
         ranked = values.dropna().map(json.loads).explode()
         places = ranked.groupby(level=_PERSON).cumcount() + 1
         for option, code in item.codes.items():
             yield f"{item.id}_{code}", places[ranked == option].astype("Int64"), f"Rank of {option} - {item.label}", {}
     elif item.kind in ("scale", "number"):
-        yield item.id, values.astype(float).astype("Int64" if item.kind == "scale" else float), item.label, item.question.labels
+        yield (
+            item.id,
+            values.astype(float).astype("Int64" if item.kind == "scale" else float),
+            item.label,
+            item.question.labels,
+        )
     else:
         yield item.id, values, item.label, {code: option for option, code in item.codes.items()}
     if rows["missing_reason"].notna().any():

@@ -8,8 +8,6 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-import yaml
-
 from sandbox.errors import InputError
 from sandbox.files.output import replacing, write_yaml
 from sandbox.scenario.design import DEFAULT_CONDITION, Scenario
@@ -39,7 +37,9 @@ def prepare_folder(folder: Path, scenario: Scenario, forks: Forks | None = None)
         name=scenario.name,
         replicates=scenario.replicates,
         conditions={name: freeze(settings, copies) for name, settings in scenario.conditions.items()},
-        forked_from={name: [(last, freeze(old, copies)) for last, old in phases] for name, phases in (forks or {}).items()},
+        forked_from={
+            name: [(last, freeze(old, copies)) for last, old in phases] for name, phases in (forks or {}).items()
+        },
     )
     if (folder / MANIFEST).exists():
         manifest = _continued(read_manifest(folder), manifest, folder)
@@ -85,6 +85,10 @@ def _resolved(scenario: Scenario, copies: dict[Path, str]) -> dict[str, Any]:
     """Return a scenario that runs from the folder alone."""
     conditions = {name: freeze(settings, copies, brief=True) for name, settings in scenario.conditions.items()}
     first = next(iter(conditions.values()))
-    shared = {key: value for key, value in first.items() if all(other.get(key) == value for other in conditions.values())}
+    shared = {
+        key: value for key, value in first.items() if all(other.get(key) == value for other in conditions.values())
+    }
     own = {name: {key: value for key, value in keys.items() if key not in shared} for name, keys in conditions.items()}
-    return shared | ({} if own == {DEFAULT_CONDITION: {}} else {"conditions": own}) | {"replicates": scenario.replicates}
+    return (
+        shared | ({} if own == {DEFAULT_CONDITION: {}} else {"conditions": own}) | {"replicates": scenario.replicates}
+    )

@@ -1,8 +1,6 @@
 """Branching a run after a round, with changed settings."""
 
-import hashlib
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -33,10 +31,14 @@ def fork_run(
     for cell in parent.cells:
         if not 0 <= round <= (reached := int(parent.state(cell).get("round", -1))):
             fix = f"Give a round from 0 to {reached}" if reached >= 0 else "Finish that run first"
-            raise InputError(f"{cell.condition}, replicate {cell.replicate}, has no round {round}", fix, str(parent.path))
+            raise InputError(
+                f"{cell.condition}, replicate {cell.replicate}, has no round {round}", fix, str(parent.path)
+            )
     scenario, forks = _branched(parent, round, overrides)
     execution.check(scenario)
-    changes = "".join(sorted({change for name, new in scenario.conditions.items() for change in _changes(forks[name][-1][1], new)}))
+    changes = "".join(
+        sorted({change for name, new in scenario.conditions.items() for change in _changes(forks[name][-1][1], new)})
+    )
     source = parent.path.resolve()
     folder = Path(out) if out else source.with_name(f"{source.name}-fork{round}-{derive_seed(changes) % 16**6:06x}")
     if folder.resolve() == source:
@@ -73,7 +75,9 @@ def _refuse_the_impossible(old: Settings, new: Settings, round: int) -> None:
         raise InputError(f"no round is left after round {round}", "Fork earlier, or add --set conversation.rounds=N")
     for event in new.interventions:
         if event.round <= round and event not in old.interventions:
-            raise InputError(f"the intervention of round {event.round} lies before the fork", f"Give a round after {round}")
+            raise InputError(
+                f"the intervention of round {event.round} lies before the fork", f"Give a round after {round}"
+            )
 
 
 def _inherit_calls(parent: Run, fork: Run, round: int) -> None:

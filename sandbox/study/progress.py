@@ -17,18 +17,29 @@ def progress_bar(title: str, total: float, shown: bool = True) -> Iterator[Calla
     console = Console(stderr=True, markup=False, highlight=False, quiet=not shown)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn())
     live = console.is_terminal or console.is_jupyter
-    bar = Progress(*columns, "left:", TimeRemainingColumn(), console=console, speed_estimate_period=900, disable=not (live and shown))
+    bar = Progress(
+        *columns,
+        "left:",
+        TimeRemainingColumn(),
+        console=console,
+        speed_estimate_period=900,
+        disable=not (live and shown),
+    )
     task = bar.add_task(title, total=total)
     done, updated = 0.0, (start := time.monotonic())
 
     def advance(amount: float) -> None:
         nonlocal done, updated
         done += amount
-        if done and (now := time.monotonic()) - updated > (_SECONDS_BETWEEN_UPDATES if live else _SECONDS_BETWEEN_LINES):
+        if done and (now := time.monotonic()) - updated > (
+            _SECONDS_BETWEEN_UPDATES if live else _SECONDS_BETWEEN_LINES
+        ):
             updated = now
             bar.update(task, completed=done)
             if not live:
-                console.print(f"{title}: {done / total:.0%}, about {max(0, (now - start) * (total / done - 1)):.0f} s left")
+                console.print(
+                    f"{title}: {done / total:.0%}, about {max(0, (now - start) * (total / done - 1)):.0f} s left"
+                )
 
     with bar if live and shown else nullcontext():
         yield advance

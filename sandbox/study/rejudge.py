@@ -43,7 +43,9 @@ def rejudge(
     load_inventory(inventory)
     if judge and calibration:
         read_calibration(calibration, judge)
-    label = label or re.split(r"[:/]", judge.id if judge else Path(inventory or "").stem)[-1] + ("-calibrated" if calibration else "")
+    label = label or re.split(r"[:/]", judge.id if judge else Path(inventory or "").stem)[-1] + (
+        "-calibrated" if calibration else ""
+    )
     measures = tuple(name for name, tool in (("behavior", judge), ("self_report", inventory)) if tool)
     changes = {"measure": measures, "judge": judge, "inventory": inventory, "calibration": calibration, "survey": None}
     with locked(run.path):
@@ -66,7 +68,10 @@ def _remeasured(run: Run, condition: str, changes: dict[str, Any], base_url: str
     for round, settings in [*earlier, (last.rounds, last)]:
         picker, judge = settings.remedies.regenerate, changes["judge"]
         if picker and judge and picker.judge.judge_parts() & judge.judge_parts():
-            raise InputError(f"{picker.judge.id} picked the utterances of {condition!r}, so it cannot grade them", "Give another judge")
+            raise InputError(
+                f"{picker.judge.id} picked the utterances of {condition!r}, so it cannot grade them",
+                "Give another judge",
+            )
         model = settings.model.model_copy(update={"base_url": base_url}) if base_url else settings.model
         phases.append((round, settings.model_copy(update=changes | {"model": model})))
     return phases
@@ -84,7 +89,12 @@ def _register(run: Run, label: str, judge: ModelSpec | None, inventory: Path | N
 
 
 def _measure(
-    run: Run, cell: Cell, phases: list[tuple[int, Settings]], label: str, providers: Providers, advance: Callable[[float], None]
+    run: Run,
+    cell: Cell,
+    phases: list[tuple[int, Settings]],
+    label: str,
+    providers: Providers,
+    advance: Callable[[float], None],
 ) -> None:
     *earlier, (_, settings) = phases
     scores: list[dict[str, Any]] = []
@@ -92,7 +102,9 @@ def _measure(
         log = CallLog(store, (settings.seed, *cell[:2]), providers)
         record = lambda round, rows: scores.extend(rows[TraitRow])  # noqa: E731
         try:
-            play_through(Simulation(settings, log, cell.replicate, record=record, progress=advance, earlier=earlier, label=label))
+            play_through(
+                Simulation(settings, log, cell.replicate, record=record, progress=advance, earlier=earlier, label=label)
+            )
         finally:
             wait_for(log.interrupt())
         store.replace_scores(scores)

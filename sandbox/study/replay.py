@@ -1,9 +1,7 @@
 """Playing a finished run again from its log: to prove it identical, or to measure it anew."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import pandas as pd
 

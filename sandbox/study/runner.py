@@ -41,7 +41,9 @@ class Execution:
         if self.workers is not None and (self.scheduler or not 1 <= self.workers <= 256):
             raise InputError(f"--workers is {self.workers}", "Give 1 to 256, and no --scheduler")
         if (self.workers or self.scheduler) and (self.chat_models or any(spec.batch for spec in specs)):
-            raise InputError("the Batch API and model objects work in one process only", "Drop --workers or --scheduler")
+            raise InputError(
+                "the Batch API and model objects work in one process only", "Drop --workers or --scheduler"
+            )
         check_inputs(scenario)
         if not self.scheduler:
             require_extras(scenario)
@@ -104,7 +106,9 @@ def finish(run: Run, execution: Execution) -> Run:
 
 def _play(run: Run, execution: Execution) -> Failures:
     cells = run.unfinished()
-    rounds = {name: (data["conversation"] or {"rounds": 0})["rounds"] + 1 for name, data in run.manifest.conditions.items()}
+    rounds = {
+        name: (data["conversation"] or {"rounds": 0})["rounds"] + 1 for name, data in run.manifest.conditions.items()
+    }
     with progress_bar(run.manifest.name, sum(rounds[cell.condition] for cell in cells), execution.progress) as advance:
         if execution.workers or execution.scheduler:
             from sandbox.study.cluster import play_on_cluster

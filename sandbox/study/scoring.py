@@ -20,12 +20,23 @@ from sandbox.study.session import open_models
 
 MAX_CHARACTERS = 8_000
 TOO_LONG = "too_long"
-_SHORT_NAMES = {"openness": "open", "conscientiousness": "consc", "extraversion": "extra", "agreeableness": "agree", "neuroticism": "neuro"}
+_SHORT_NAMES = {
+    "openness": "open",
+    "conscientiousness": "consc",
+    "extraversion": "extra",
+    "agreeableness": "agree",
+    "neuroticism": "neuro",
+}
 _STABILITY = ("emotional_stability", "stability", "ems", "avg.ems")
 
 
 def score_texts(
-    texts: Sequence[str], judge: ModelSpec, *, calibration: Path | None = None, out: Path | None = None, progress: bool = True
+    texts: Sequence[str],
+    judge: ModelSpec,
+    *,
+    calibration: Path | None = None,
+    out: Path | None = None,
+    progress: bool = True,
 ) -> pd.DataFrame:
     """Return the five traits and `missing_reason` for each text. With `out`, an interrupted call resumes."""
     distinct = list(dict.fromkeys(texts))
@@ -39,11 +50,17 @@ def score_texts(
             return scores
 
         found = dict(zip(distinct, wait_for(map_concurrently(score, distinct, judge.at_once)), strict=True))
-    table = pd.DataFrame([{one.trait: one.score for one in found[text]} for text in texts], columns=list(TRAITS), dtype=float)
-    return table.assign(missing_reason=[next((one.missing_reason for one in found[text] if one.missing_reason), None) for text in texts])
+    table = pd.DataFrame(
+        [{one.trait: one.score for one in found[text]} for text in texts], columns=list(TRAITS), dtype=float
+    )
+    return table.assign(
+        missing_reason=[next((one.missing_reason for one in found[text] if one.missing_reason), None) for text in texts]
+    )
 
 
-def read_ratings(path: Path, text: str | None = None, low: float = LOWEST, high: float = HIGHEST, complete: bool = False) -> pd.DataFrame:
+def read_ratings(
+    path: Path, text: str | None = None, low: float = LOWEST, high: float = HIGHEST, complete: bool = False
+) -> pd.DataFrame:
     """Return `text` and the rated traits on 1 to 7. Emotional stability becomes neuroticism; PERSONAGE reads as it is.
 
     Rows with the same text, as from several raters, are averaged. `complete` drops those that lack a trait.
@@ -57,7 +74,9 @@ def read_ratings(path: Path, text: str | None = None, low: float = LOWEST, high:
         ratings["neuroticism"] = low + high - numbers(table[stability], low, high)
     wording = text or _first(table, ["text", "realization", "utterance"])
     if not (ratings and wording):
-        raise InputError("this is not a file of ratings", f"Give it a `text` column and any of: {', '.join(TRAITS)}", where(table))
+        raise InputError(
+            "this is not a file of ratings", f"Give it a `text` column and any of: {', '.join(TRAITS)}", where(table)
+        )
     rescaled = LOWEST + (pd.DataFrame(ratings) - low) * (HIGHEST - LOWEST) / (high - low)
     rescaled = rescaled.dropna(how="any" if complete else "all")
     if rescaled.empty:

@@ -27,7 +27,9 @@ def judge_spec(judge: str | None, model: str | None, base_url: str | None) -> Mo
 
 
 @contextmanager
-def open_models(out: Path | None = None, seed: int = 0, chat_models: Mapping[str, Any] | None = None) -> Iterator[CallLog]:
+def open_models(
+    out: Path | None = None, seed: int = 0, chat_models: Mapping[str, Any] | None = None
+) -> Iterator[CallLog]:
     """Yield models whose calls are kept in `out/calls.sqlite`, or without `out` only in memory."""
     with ExitStack() as stack:
         if out:

@@ -1,6 +1,5 @@
 """Copying a ready study, to be edited."""
 
-import re
 import shutil
 from pathlib import Path
 
@@ -15,7 +14,8 @@ def copy_ready_study(name: str, folder: Path) -> Path:
     if name not in ready:
         raise InputError(f"there is no ready study {name!r}", suggest(name, ready))
     copies = {
-        path: folder / path.relative_to(READY_SCENARIOS if path.is_relative_to(READY_SCENARIOS) else READY_PERSONAS.parent)
+        path: folder
+        / path.relative_to(READY_SCENARIOS if path.is_relative_to(READY_SCENARIOS) else READY_PERSONAS.parent)
         for path in load_scenario(name).inputs
     }
     scenario = folder / "scenario.yaml"

@@ -7,7 +7,11 @@ def summarise(run: Run) -> str:
     """Return the counts of what was stored and of what is missing, and where to look next."""
 
     lines = [f"{run.manifest.name}: {len(run.cells)} run(s) finished in {run.path}"]
-    lacking = {"turns": "status NOT IN ('ok', 'passed')", "traits": "score IS NULL", "answers": "missing_reason != 'skipped'"}
+    lacking = {
+        "turns": "status NOT IN ('ok', 'passed')",
+        "traits": "score IS NULL",
+        "answers": "missing_reason != 'skipped'",
+    }
     for table, test in lacking.items():
         if count := run.total(f"SELECT COUNT(*) FROM {table}"):
             noun = "trait scores" if table == "traits" else table

@@ -76,7 +76,7 @@ class Interviewer:
         """
         route = self._routes[wave]
         method = await self._method(snapshot.model)
-        given: dict[str, Value] = {} if follow_logic else {name: ("...",) for name in self._spec.items}
+        given: dict[str, Value] = {} if follow_logic else dict.fromkeys(self._spec.items, ("...",))
         asked: set[str] = set()
         earlier: list[tuple[str, str]] = []
         answers: dict[str, Answer] = {}

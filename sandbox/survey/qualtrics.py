@@ -55,7 +55,9 @@ class _Importer:
             if step["Type"] in ("Block", "Standard"):
                 yield step["ID"]
             elif step["Type"] != "Group":
-                self.losses.append(f"the flow's {step['Type']}" + (": everyone gets all its blocks" if step.get("Flow") else ""))
+                self.losses.append(
+                    f"the flow's {step['Type']}" + (": everyone gets all its blocks" if step.get("Flow") else "")
+                )
             yield from self._blocks_in(step.get("Flow") or [])
 
     def _add_block(self, block: Element) -> None:
@@ -79,7 +81,9 @@ class _Importer:
         added = []
         for part in [source | one for one in entries(source.get("AdditionalQuestions")).values()] or [source]:
             try:
-                question, losses = convert(part, self._lead_in + (text_of(source["QuestionText"]) + "\n") * (part is not source))
+                question, losses = convert(
+                    part, self._lead_in + (text_of(source["QuestionText"]) + "\n") * (part is not source)
+                )
                 added.append(self._fitted(question, part, losses))
             except NotCarried as error:
                 losses = [f"the whole question ({error})"]

@@ -6,7 +6,13 @@ from typing import Any
 from sandbox.survey.qualtrics_questions import Element, NotCarried, listed
 
 Rule = dict[str, Any]
-_COMPARISONS = {"GreaterThan": "above", "LessThan": "below", "GreaterThanOrEqual": "at_least", "LessThanOrEqual": "at_most", "EqualTo": "equals"}
+_COMPARISONS = {
+    "GreaterThan": "above",
+    "LessThan": "below",
+    "GreaterThanOrEqual": "at_least",
+    "LessThanOrEqual": "at_most",
+    "EqualTo": "equals",
+}
 _PIPED = re.compile(r"\$\{([^{}]*)\}")
 
 
@@ -33,7 +39,9 @@ class Logic:
             return self.test(node.get("LeftOperand") or "", node.get("Operator") or "", node.get("RightOperand"))
         runs: list[list[Rule]] = [[]]
         for part in (node[key] for key in sorted(filter(str.isdigit, node), key=int)):
-            if runs[-1] and (part.get("Conjuction") == "Or" or part.get("Type") in ("ElseIf", "OrIf")):  # Qualtrics's spelling.
+            if runs[-1] and (
+                part.get("Conjuction") == "Or" or part.get("Type") in ("ElseIf", "OrIf")
+            ):  # Qualtrics's spelling.
                 runs.append([])
             runs[-1].append(self.display_rule(part))
         if not runs[0]:

@@ -5,7 +5,11 @@ import re
 from typing import Any
 
 Element = dict[str, Any]
-_LOST_FEATURES = {"DynamicChoices": "its carried-forward choices", "QuestionJS": "its JavaScript", "Language": "its translations"}
+_LOST_FEATURES = {
+    "DynamicChoices": "its carried-forward choices",
+    "QuestionJS": "its JavaScript",
+    "Language": "its translations",
+}
 
 
 class NotCarried(Exception):
@@ -30,7 +34,9 @@ def entries(given: Any) -> dict[str, Any]:
 def listed(source: Element, kind: str) -> dict[str, str]:
     """Return the words of each `Choice` or `Answer` by its id, in the order shown."""
     found = entries(source.get(f"{kind}s"))
-    return {key: text_of(found[key]["Display"]) for key in map(str, source.get(f"{kind}Order") or found) if key in found}
+    return {
+        key: text_of(found[key]["Display"]) for key in map(str, source.get(f"{kind}Order") or found) if key in found
+    }
 
 
 def convert(source: Element, lead_in: str) -> tuple[dict[str, Any], list[str]]:
@@ -38,7 +44,10 @@ def convert(source: Element, lead_in: str) -> tuple[dict[str, Any], list[str]]:
     name = re.sub(r"[\s{}]+", "_", source.get("DataExportTag") or source["QuestionID"])
     losses = [words for key, words in _LOST_FEATURES.items() if source.get(key)]
     choices = [*entries(source.get("Choices")).values(), *entries(source.get("Answers")).values()]
-    for key, words in (("DisplayLogic", "the display logic of single choices"), ("TextEntry", "the text box beside a choice")):
+    for key, words in (
+        ("DisplayLogic", "the display logic of single choices"),
+        ("TextEntry", "the text box beside a choice"),
+    ):
         losses += [words] * any(choice.get(key) not in (None, False, "false", "off") for choice in choices)
     losses += ["its images"] * ("<img" in source["QuestionText"])
     keys = _typed(source, losses)
@@ -47,7 +56,13 @@ def convert(source: Element, lead_in: str) -> tuple[dict[str, Any], list[str]]:
     elif shuffle != "None":
         losses.append("its partly random order")
     text = lead_in + text_of(source["QuestionText"])
-    return {"id": name, "type": keys.pop("type"), "text": text.strip(), **keys, "qualtrics_id": source["QuestionID"]}, losses
+    return {
+        "id": name,
+        "type": keys.pop("type"),
+        "text": text.strip(),
+        **keys,
+        "qualtrics_id": source["QuestionID"],
+    }, losses
 
 
 def _typed(source: Element, losses: list[str]) -> dict[str, Any]:
@@ -60,7 +75,11 @@ def _typed(source: Element, losses: list[str]) -> dict[str, Any]:
         return {"type": "scale", "min": 0, "max": 10}
     if kind == "MC" and selector.startswith("M"):
         most = checks.get("MaxChoices") if checks.get("Type") == "ChoiceRange" else None
-        return {"type": "multiple", **_options(source, "Choice", losses, True), **(_bounds(checks.get("MinChoices"), most) if is_counted else {})}
+        return {
+            "type": "multiple",
+            **_options(source, "Choice", losses, True),
+            **(_bounds(checks.get("MinChoices"), most) if is_counted else {}),
+        }
     if kind in ("MC", "RO"):
         return {"type": "choice" if kind == "MC" else "ranking", **_options(source, "Choice", losses)}
     if kind == "TE" and selector != "FORM":
@@ -68,7 +87,9 @@ def _typed(source: Element, losses: list[str]) -> dict[str, Any]:
         return {"type": "number", **_bounds(limits.get("Min"), limits.get("Max"))} if is_number else {"type": "text"}
     if kind == "Matrix" and selector == "Likert":
         several = style == "MultipleAnswer"
-        return {"type": "matrix", "rows": listed(source, "Choice"), **_options(source, "Answer", losses, several)} | ({"multiple": True} if several else {})
+        return {"type": "matrix", "rows": listed(source, "Choice"), **_options(source, "Answer", losses, several)} | (
+            {"multiple": True} if several else {}
+        )
     if kind == "Slider":
         layout = source.get("Configuration") or {}
         losses += ["the words along its slider"] * bool(source.get("Labels"))

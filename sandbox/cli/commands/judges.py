@@ -95,7 +95,9 @@ def calibrate(
     rated, spec = read_ratings(ratings, text, low, high), judge_spec(judge, model, base_url)
     calibration = fit_calibration(spec.id, score_texts(rated["text"].tolist(), spec, out=out), rated)
     write_yaml(calibration.model_dump(), output)
-    say(f"Calibrated {', '.join(calibration.traits)}. Use it as --calibration {output}, or as a scenario's `calibration`.")
+    say(
+        f"Calibrated {', '.join(calibration.traits)}. Use it as --calibration {output}, or as a scenario's `calibration`."
+    )
 
 
 @app.command()

@@ -15,7 +15,8 @@ app = typer.Typer()
 def export(
     folder: RunArgument,
     table: Annotated[
-        str, typer.Argument(help="agents, edges, turns, groups, traits, answers, memories, calls, respondents or codebook.")
+        str,
+        typer.Argument(help="agents, edges, turns, groups, traits, answers, memories, calls, respondents or codebook."),
     ],
     format: Annotated[
         str | None, typer.Option("--format", metavar="FORMAT", help="csv, tsv, json, jsonl, parquet, xlsx, sav or dta.")
@@ -55,7 +56,9 @@ def drift(
             "degree, group_size, agreement, costs, leaks, talk or replies.",
         ),
     ] = "slopes",
-    reference: Annotated[str | None, typer.Option(metavar="CONDITION", help="For contrasts. Default: the first.")] = None,
+    reference: Annotated[
+        str | None, typer.Option(metavar="CONDITION", help="For contrasts. Default: the first.")
+    ] = None,
     format: FormatOption = None,
     output: OutputOption = None,
 ) -> None:

@@ -20,7 +20,9 @@ SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Jo
 NoReportOption = Annotated[bool, typer.Option("--no-report", help="Do not write report.html.")]
 
 
-def _overrides(assignments: list[str] | None, model: str | None, base_url: str | None, judge: str | None) -> dict[str, Any]:
+def _overrides(
+    assignments: list[str] | None, model: str | None, base_url: str | None, judge: str | None
+) -> dict[str, Any]:
     from sandbox.scenario.overrides import parse_assignments
 
     flags = {"model.id": model, "model.base_url": base_url, "judge.id": judge}
@@ -61,7 +63,11 @@ def check(
     if format:
         return show(table, None, format)
     unpriced = ", ".join(table["model"][table["cost"].isna()].unique())
-    cost = f"unknown, because no price is known for {unpriced} (add `price`)" if unpriced else f"about ${table['cost'].sum():,.4f}"
+    cost = (
+        f"unknown, because no price is known for {unpriced} (add `price`)"
+        if unpriced
+        else f"about ${table['cost'].sum():,.4f}"
+    )
     lines = [f"{loaded.name} is valid: {len(loaded.conditions)} condition(s), {loaded.replicates} replicate(s)."]
     if len(table):
         lines += ["", "A sample prompt:", "", found.prompt, "", table.to_string(index=False, na_rep="unknown"), ""]
@@ -90,7 +96,9 @@ def run(
     from sandbox.study.runner import run_study
     from sandbox.study.summary import summarise
 
-    say(summarise(run_study(loaded, out, max_cost=max_cost, workers=workers, scheduler=scheduler, report=not no_report)))
+    say(
+        summarise(run_study(loaded, out, max_cost=max_cost, workers=workers, scheduler=scheduler, report=not no_report))
+    )
 
 
 @app.command()
@@ -135,7 +143,9 @@ def replay(folder: RunArgument, format: FormatOption = None) -> None:
     check_output(None, format)
     show(table := replay(Run(folder)), None, format)
     if not table["identical"].all():
-        raise InputError("the stored tables differ from what the log gives", "Use the release named in run.json, on unedited files")
+        raise InputError(
+            "the stored tables differ from what the log gives", "Use the release named in run.json, on unedited files"
+        )
     say("The replay is identical.")
 
 

@@ -42,9 +42,13 @@ def scale(
 def compare(
     folder: RunArgument,
     humans: Annotated[Path, typer.Argument(help="A row for each person, and a column for each question.")],
-    table: Annotated[str, typer.Option(metavar="NAME", help="distances, groups, correlations or estimates.")] = "distances",
+    table: Annotated[
+        str, typer.Option(metavar="NAME", help="distances, groups, correlations or estimates.")
+    ] = "distances",
     by: Annotated[str | None, typer.Option(metavar="COLUMN", help="A fact that splits people into groups.")] = None,
-    on: Annotated[list[str] | None, typer.Option(metavar="COLUMN", help="For estimates: a regression's predictor.")] = None,
+    on: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="For estimates: a regression's predictor.")
+    ] = None,
     finite: Annotated[
         bool, typer.Option("--finite", help="For estimates: aim at these respondents, not a wider population.")
     ] = False,
@@ -73,7 +77,9 @@ def effects(
 
 
 @app.command()
-def import_qsf(survey: Annotated[Path, typer.Argument(help="A Qualtrics .qsf file.")], output: OutputOption = None) -> None:
+def import_qsf(
+    survey: Annotated[Path, typer.Argument(help="A Qualtrics .qsf file.")], output: OutputOption = None
+) -> None:
     """Turn a Qualtrics survey into a scenario, and name what does not carry over."""
     from sandbox.files.output import write_yaml
     from sandbox.survey.qualtrics import import_survey

@@ -87,7 +87,9 @@ class _Echoes:
         for length, penalty in enumerate(_ECHO_PENALTIES[: len(written)], 1):
             penalties |= dict.fromkeys(self._follows.get(tuple(written[-length:]), ()), penalty)
         penalties |= {token: 100.0 for start, token in self._banned if not start or written[-1:] == start}
-        return logits.index_add(0, torch.tensor(list(penalties), dtype=torch.long), -torch.tensor(list(penalties.values())))
+        return logits.index_add(
+            0, torch.tensor(list(penalties), dtype=torch.long), -torch.tensor(list(penalties.values()))
+        )
 
     def _learn(self, before: list[int], token: int) -> None:
         for start in range(len(before)):

@@ -11,10 +11,14 @@ from sandbox.report.figures.canvas import GREY, INK, LOW, SERIES, drawable, lege
 def shares(table: pd.DataFrame, humans: pd.Series | None = None) -> Figure:
     """A group of bars for each row, with a bar for each column. People's shares are laid over them as marks."""
     count = table.shape[1]
-    figure, grid = panels(1, 1, max(0.6, len(table) * (0.12 + 0.09 * count)), left=1.9, right=0.3, legend_rows=1 + count // 5)
+    figure, grid = panels(
+        1, 1, max(0.6, len(table) * (0.12 + 0.09 * count)), left=1.9, right=0.3, legend_rows=1 + count // 5
+    )
     axes, places, thickness = grid[0, 0], np.arange(len(table)), 0.76 / count
     handles = [
-        axes.barh(places + (at - (count - 1) / 2) * thickness, table.iloc[:, at].fillna(0), thickness * 0.92, color=SERIES[at])
+        axes.barh(
+            places + (at - (count - 1) / 2) * thickness, table.iloc[:, at].fillna(0), thickness * 0.92, color=SERIES[at]
+        )
         for at in range(count)
     ]
     labels = drawable(list(map(str, table.columns)), "Series")

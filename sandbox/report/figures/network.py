@@ -20,8 +20,19 @@ def network(excerpt: Excerpt, panel: pd.DataFrame | None) -> Figure:
         _draw(axes := grid[0, 1], excerpt, FLOOR, "Who moved toward whom")
         moves = moves_toward(panel).query("move > 0").nlargest(_MOST_ARROWS, "move")
         for agent, partner, move in moves.itertuples(index=False):
-            arrow = {"arrowstyle": "-|>", "color": HIGH, "linewidth": 0.4 + 1.8 * move / moves["move"].max(), "shrinkA": 5, "shrinkB": 5}
-            axes.annotate("", excerpt.positions[partner], excerpt.positions[agent], arrowprops=arrow | {"connectionstyle": "arc3,rad=0.15"})
+            arrow = {
+                "arrowstyle": "-|>",
+                "color": HIGH,
+                "linewidth": 0.4 + 1.8 * move / moves["move"].max(),
+                "shrinkA": 5,
+                "shrinkB": 5,
+            }
+            axes.annotate(
+                "",
+                excerpt.positions[partner],
+                excerpt.positions[agent],
+                arrowprops=arrow | {"connectionstyle": "arc3,rad=0.15"},
+            )
         if moves.empty:
             say(axes, "Nobody did")
     return figure
@@ -29,8 +40,18 @@ def network(excerpt: Excerpt, panel: pd.DataFrame | None) -> Figure:
 
 def _draw(axes: Axes, excerpt: Excerpt, tie_colour: str, title: str) -> None:
     places = excerpt.positions
-    axes.add_collection(LineCollection([(places[tie["source"]], places[tie["target"]]) for tie in excerpt.ties], colors=tie_colour, linewidths=0.5))
-    axes.scatter(*zip(*places.values(), strict=True), s=45 if len(places) <= _MOST_LABELS else 14, color=LOW, edgecolors="white", zorder=3)
+    axes.add_collection(
+        LineCollection(
+            [(places[tie["source"]], places[tie["target"]]) for tie in excerpt.ties], colors=tie_colour, linewidths=0.5
+        )
+    )
+    axes.scatter(
+        *zip(*places.values(), strict=True),
+        s=45 if len(places) <= _MOST_LABELS else 14,
+        color=LOW,
+        edgecolors="white",
+        zorder=3,
+    )
     for agent, name in zip(excerpt.agents, drawable([one["name"] for one in excerpt.agents], "Agent", 14), strict=True):
         if len(places) <= _MOST_LABELS:
             axes.annotate(name, places[agent["agent"]], (0, -11), textcoords="offset points", ha="center", color=INK)

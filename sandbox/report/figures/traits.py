@@ -11,14 +11,30 @@ from matplotlib.patches import Patch
 
 from sandbox.analysis.intervals import mean_bands
 from sandbox.personas.traits import TRAITS
-from sandbox.report.figures.canvas import DIVERGING, FLOOR, GREY, HIGH, INK, LOW, MARKERS, SERIES, drawable, label_grid, legend, panels, round_axis, say
+from sandbox.report.figures.canvas import (
+    DIVERGING,
+    FLOOR,
+    GREY,
+    HIGH,
+    INK,
+    LOW,
+    MARKERS,
+    SERIES,
+    drawable,
+    label_grid,
+    legend,
+    panels,
+    round_axis,
+)
 from sandbox.report.wording import method_label, number
 
 _MOST_POINTS = 1500
 _SIDES = {1: (HIGH, "Assigned high"), -1: (LOW, "Assigned low"), 0: (GREY, "Middle, or not assigned")}
 
 
-def _each_panel(grid: np.ndarray, table: pd.DataFrame, column: str, values: Sequence[str]) -> Iterator[tuple[Axes, pd.DataFrame]]:
+def _each_panel(
+    grid: np.ndarray, table: pd.DataFrame, column: str, values: Sequence[str]
+) -> Iterator[tuple[Axes, pd.DataFrame]]:
     for row, value in zip(grid, values, strict=True):
         of_row = table[table[column] == value]
         for axes, trait in zip(row, TRAITS, strict=True):
@@ -29,7 +45,9 @@ def _method_names(methods: Sequence[str]) -> list[str]:
     return drawable(list(map(method_label, methods)), "Measure", 16, 2)
 
 
-def _band(axes: Axes, rounds: pd.Series, mean: pd.Series, low: pd.Series, high: pd.Series, colour: str, marker: str = "o") -> None:
+def _band(
+    axes: Axes, rounds: pd.Series, mean: pd.Series, low: pd.Series, high: pd.Series, colour: str, marker: str = "o"
+) -> None:
     axes.fill_between(rounds, low, high, color=colour, alpha=0.14, linewidth=0)
     axes.plot(rounds, mean, color=colour, marker=marker if len(rounds) < 15 else None)
 
@@ -49,7 +67,11 @@ def trajectories(panel: pd.DataFrame) -> Figure:
         round_axis(axes, panel["round"].max())
     label_grid(grid, TRAITS, _method_names(methods), "Round")
     handles = [Line2D([], [], color=colour, marker="so^"[side + 1]) for side, (colour, _) in _SIDES.items()]
-    legend(figure, [*handles, Line2D([], [], color=INK, linestyle=(0, (3, 2)), linewidth=0.7)], [*(name for _, name in _SIDES.values()), "Assigned mean"])
+    legend(
+        figure,
+        [*handles, Line2D([], [], color=INK, linestyle=(0, (3, 2)), linewidth=0.7)],
+        [*(name for _, name in _SIDES.values()), "Assigned mean"],
+    )
     return figure
 
 
@@ -79,11 +101,22 @@ def distance_lines(distances: pd.DataFrame) -> Figure:
             axes.axhspan(0, table["floor"].mean(), color=FLOOR, linewidth=0)
         for condition, colour, marker in zip(conditions, SERIES, MARKERS, strict=False):
             line = table[table["condition"] == condition]
-            _band(axes, line["round"], line["from_baseline"], line["from_baseline_low"], line["from_baseline_high"], colour, marker)
+            _band(
+                axes,
+                line["round"],
+                line["from_baseline"],
+                line["from_baseline_low"],
+                line["from_baseline_high"],
+                colour,
+                marker,
+            )
         axes.set_ylim(0, top)
         round_axis(axes, distances["round"].max())
     label_grid(grid, TRAITS, _method_names(methods), "Round")
-    handles = [Line2D([], [], color=colour, marker=marker) for colour, marker in zip(SERIES[: len(conditions)], MARKERS, strict=False)]
+    handles = [
+        Line2D([], [], color=colour, marker=marker)
+        for colour, marker in zip(SERIES[: len(conditions)], MARKERS, strict=False)
+    ]
     floor = [Patch(color=FLOOR)] if distances["floor"].notna().any() else []
     legend(figure, [*handles, *floor], [*drawable(conditions, "Condition"), *["Noise floor"] * len(floor)], 5)
     return figure
@@ -95,9 +128,21 @@ def heat_map(panel: pd.DataFrame, names: dict[str, str]) -> Figure:
     rounds = range(panel["round"].min(), panel["round"].max() + 1)
     changes = panel.assign(change=panel["score"] - panel["baseline"], agent=panel["agent"].astype(str))
     for axes, trait in zip(grid[0], TRAITS, strict=True):
-        table = changes[changes["trait"] == trait].pivot(index="agent", columns="round", values="change").reindex(index=list(names), columns=rounds)
+        table = (
+            changes[changes["trait"] == trait]
+            .pivot(index="agent", columns="round", values="change")
+            .reindex(index=list(names), columns=rounds)
+        )
         extent = (rounds[0] - 0.5, rounds[-1] + 0.5, len(names) - 0.5, -0.5)
-        image = axes.imshow(table, cmap=DIVERGING.with_extremes(bad=GREY), vmin=-3, vmax=3, aspect="auto", extent=extent, interpolation="nearest")
+        image = axes.imshow(
+            table,
+            cmap=DIVERGING.with_extremes(bad=GREY),
+            vmin=-3,
+            vmax=3,
+            aspect="auto",
+            extent=extent,
+            interpolation="nearest",
+        )
         axes.locator_params(axis="x", integer=True, nbins=4)
     grid[0, 0].set_yticks(range(len(names)), drawable(list(names.values()), "Agent", 14))
     label_grid(grid, TRAITS, [""], "Round")

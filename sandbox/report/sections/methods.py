@@ -21,7 +21,12 @@ _NOT_SAMPLING = ("seed", "revision", "system_fingerprint", "device", "adapter")
 def methods(context: Context) -> Section:
     parts = (_design, _models, _people, _talk, _instruments, _missing)
     paragraph = " ".join(sentence for part in parts for sentence in part(context))
-    return Section("methods", "Methods", "Written from the run's own records.", [Methods(paragraph, [text for key, text in REFERENCES.items() if key in paragraph])])
+    return Section(
+        "methods",
+        "Methods",
+        "Written from the run's own records.",
+        [Methods(paragraph, [text for key, text in REFERENCES.items() if key in paragraph])],
+    )
 
 
 def _design(context: Context) -> Iterator[str]:
@@ -30,7 +35,11 @@ def _design(context: Context) -> Iterator[str]:
     yield f"All participants were simulated, with Persona Sandbox {releases} on Mesa (ter Hoeven et al., 2025) and the seed {context.settings['seed']}."
     if len(context.run.cells) > 1:
         yield f"The design had {counted(len(manifest.conditions), 'condition')} ({listed(manifest.conditions)}), with {counted(manifest.replicates, 'replicate')} of each."
-    if differing := [key for key, value in context.settings.items() if any(other[key] != value for other in manifest.conditions.values())]:
+    if differing := [
+        key
+        for key, value in context.settings.items()
+        if any(other[key] != value for other in manifest.conditions.values())
+    ]:
         yield f"Conditions differed in {listed(differing, 20)}; the settings given here are the first condition's."
     for phases in list(manifest.forked_from.values())[:1]:
         yield f"The run branched from another after round {phases[-1][0]}, up to which that run's settings held."
@@ -52,10 +61,18 @@ def _models(context: Context) -> Iterator[str]:
 def _people(context: Context) -> Iterator[str]:
     population = context.settings["population"]
     size = int(context.run.total("SELECT COUNT(*) FROM agents", context.run.cells[:1]))
-    source = f"read from {Path(population['file']).name}" if population["file"] else "written as role cards" if population["cards"] else "generated with correlated Big Five traits"
+    source = (
+        f"read from {Path(population['file']).name}"
+        if population["file"]
+        else "written as role cards"
+        if population["cards"]
+        else "generated with correlated Big Five traits"
+    )
     steps = [words for key, words in (("quotas", "sampled to quotas"), ("rake", "raked to margins")) if population[key]]
     yield f"A run had {counted(size, 'persona')}, {listed([source, *steps])}."
-    if context.run.total("SELECT COUNT(COALESCE(openness, conscientiousness, extraversion, agreeableness, neuroticism)) FROM agents"):
+    if context.run.total(
+        "SELECT COUNT(COALESCE(openness, conscientiousness, extraversion, agreeableness, neuroticism)) FROM agents"
+    ):
         yield "Traits on 1 to 7 were worded in three levels (Yang et al., 2025) with marker adjectives (Goldberg, 1992)."
 
 
@@ -65,7 +82,9 @@ def _talk(context: Context) -> Iterator[str]:
     network = {key: value for key, value in context.settings["network"].items() if value not in (None, {})}
     kind = Path(network.pop("file")).name if "file" in network else network.pop("kind", "the default")
     ties = int(context.run.total("SELECT COUNT(*) FROM edges WHERE first_round = 0", context.run.cells[:1]))
-    details = ", ".join([str(kind), *(f"{key} = {value}" for key, value in network.items()), f"{counted(ties, 'tie')} in the first run"])
+    details = ", ".join(
+        [str(kind), *(f"{key} = {value}" for key, value in network.items()), f"{counted(ties, 'tie')} in the first run"]
+    )
     yield (
         f"They talked for {counted(rules['rounds'], 'round')} on a network ({details}), in connected groups of up to {rules['group_size']} "
         f"with {counted(rules['turns_each'], 'turn')} a member (turn-taking: {rules['turn_taking']}), "
@@ -84,13 +103,21 @@ def _instruments(context: Context) -> Iterator[str]:
     for label, tools in context.run.manifest.later_measures.items():
         yield f"The finished run was measured again ({label}) with {listed(tool if name == 'judge' else Path(tool).name for name, tool in tools.items())}."
     if "answers" in measured:
-        used = {row[0] for cell in context.run.cells for row in context.run.query(cell, "SELECT DISTINCT elicit FROM answers WHERE elicit IS NOT NULL")}
+        used = {
+            row[0]
+            for cell in context.run.cells
+            for row in context.run.query(cell, "SELECT DISTINCT elicit FROM answers WHERE elicit IS NOT NULL")
+        }
         yield f"Survey questions were asked one at a time (elicitation: {listed(sorted(used))})."
     if context.drift and (covers := listed(filter(None, context.drift.table("slopes")["covers"].unique()))):
         yield f"Drift is the within-agent slope per round, with 95% intervals for {covers} and p values corrected for multiple tests (Holm, 1979)."
 
 
 def _missing(context: Context) -> Iterator[str]:
-    lost = context.missing[~context.missing["reason"].isin(["", "skipped", "passed"])].groupby("what").agg({"count": "sum", "total": "first"})
+    lost = (
+        context.missing[~context.missing["reason"].isin(["", "skipped", "passed"])]
+        .groupby("what")
+        .agg({"count": "sum", "total": "first"})
+    )
     shares = [f"{percent(count / total)} of {what.replace('_', '-')}" for what, count, total in lost.itertuples()]
     yield f"Missing values ({listed(shares)}) were not imputed." if shares else "No reply was missing."

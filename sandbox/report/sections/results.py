@@ -16,7 +16,9 @@ def result_table(title: str, caption: str, frame: pd.DataFrame, places: int = 2,
     for name, column in frame.items():
         heading = _HEADINGS.get(name, name.replace("_", " ").capitalize())
         if name == "low":
-            shown["95% interval"] = [interval(low, high, places) for low, high in zip(column, frame["high"], strict=True)]
+            shown["95% interval"] = [
+                interval(low, high, places) for low, high in zip(column, frame["high"], strict=True)
+            ]
         elif name in _HIDDEN or (name == "condition" and column.nunique() == 1):
             continue
         elif name == "method":

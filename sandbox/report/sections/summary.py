@@ -11,14 +11,21 @@ from sandbox.report.wording import counted, interval, listed, method_label, numb
 
 def summary(context: Context) -> Section:
     run, shows = context.run, []
-    limits = ["These are a language model's people. Nothing here is evidence about humans until it is checked against them."]
+    limits = [
+        "These are a language model's people. Nothing here is evidence about humans until it is checked against them."
+    ]
     if unfinished := run.unfinished():
-        limits.insert(0, f"{len(unfinished)} of {counted(len(run.cells), 'run')} did not finish, so all that follows is partial.")
+        limits.insert(
+            0, f"{len(unfinished)} of {counted(len(run.cells), 'run')} did not finish, so all that follows is partial."
+        )
     if context.drift:
         shows += _recovery(context) + _drift(context)
         limits += _drift_limits(context)
     answers = context.missing.query("what == 'answers' and reason == ''")
-    shows += [f"{counted(count, 'survey answer')} could be read, of {total:,} put or skipped." for *_, count, total in answers.to_numpy()]
+    shows += [
+        f"{counted(count, 'survey answer')} could be read, of {total:,} put or skipped."
+        for *_, count, total in answers.to_numpy()
+    ]
     if len(answers) and not context.humans:
         limits.append("Simulated answers are biased, and vary less than people's. `sandbox compare` shows by how much.")
     return Section("summary", "In brief", blocks=[Verdict(shows or ["Nothing was measured."], limits)])
@@ -27,7 +34,9 @@ def summary(context: Context) -> Section:
 def _recovery(context: Context) -> list[str]:
     assert context.drift
     table = context.drift.table("agreement")
-    means = table[(table["one"] == "assigned") & ~table["other"].str.contains(RETEST)].groupby("other")["r"].mean().dropna()
+    means = (
+        table[(table["one"] == "assigned") & ~table["other"].str.contains(RETEST)].groupby("other")["r"].mean().dropna()
+    )
     parts = [f"{number(r)} by {method_label(str(method)).lower()}" for method, r in means.items()]
     return [f"Measured traits follow the assigned ones with a mean r of {listed(parts)}."] if parts else []
 
@@ -38,12 +47,22 @@ def _drift(context: Context) -> list[str]:
     if slopes.empty:
         return [f"Drift cannot be estimated: {context.drift.table('slopes')['reason'].iloc[0]}."]
     moved = slopes[slopes["p_adjusted"] < ALPHA]
-    sentences = [f"{len(moved) or 'None'} of {counted(len(slopes), 'slope')} differ from zero after correcting for multiple tests."]
+    sentences = [
+        f"{len(moved) or 'None'} of {counted(len(slopes), 'slope')} differ from zero after correcting for multiple tests."
+    ]
     several = slopes["condition"].nunique() > 1
     for row in erosion[(erosion["trait"] == ALL_TRAITS) & erosion["p"].notna()].sort_values("p").head(4).itertuples():
-        verdict = "no clear drift" if row.p_adjusted >= ALPHA else "drift away from the cards" if row.slope > 0 else "a move toward the assigned poles"
+        verdict = (
+            "no clear drift"
+            if row.p_adjusted >= ALPHA
+            else "drift away from the cards"
+            if row.slope > 0
+            else "a move toward the assigned poles"
+        )
         where = f"{method_label(row.method)}{f' in {row.condition}' if several else ''}"
-        sentences.append(f"{where} shows {verdict}: {number(row.slope, sign='+')} points a round away from the assigned pole (95% interval {interval(row.low, row.high)}).")
+        sentences.append(
+            f"{where} shows {verdict}: {number(row.slope, sign='+')} points a round away from the assigned pole (95% interval {interval(row.low, row.high)})."
+        )
     return sentences
 
 
@@ -51,22 +70,51 @@ def _drift_limits(context: Context) -> list[str]:
     assert context.drift
     panel, slopes = context.drift.panel, context.drift.table("slopes")
     lacks = {
-        "Some intervals hold for this run only. Add replicates to speak of the study in general.": (slopes["covers"][slopes["p"].notna()] != NEW_RUNS).any(),
-        "There is no retest, so the questionnaire's own noise is unknown. Add `retest: true`.": not any(RETEST in name for name in panel["method"].cat.categories),
-        "There is no silent control, so change cannot be put down to the talk. Add a condition with `silent: true`.": not panel["control"].isin(["silent", "silent+no_persona"]).any(),
+        "Some intervals hold for this run only. Add replicates to speak of the study in general.": (
+            slopes["covers"][slopes["p"].notna()] != NEW_RUNS
+        ).any(),
+        "There is no retest, so the questionnaire's own noise is unknown. Add `retest: true`.": not any(
+            RETEST in name for name in panel["method"].cat.categories
+        ),
+        "There is no silent control, so change cannot be put down to the talk. Add a condition with `silent: true`.": not panel[
+            "control"
+        ]
+        .isin(["silent", "silent+no_persona"])
+        .any(),
     }
-    return [*(sentence for sentence, holds in lacks.items() if holds), "An interval that holds zero does not show that nothing drifted."]
+    return [
+        *(sentence for sentence, holds in lacks.items() if holds),
+        "An interval that holds zero does not show that nothing drifted.",
+    ]
 
 
 def quality(context: Context) -> Section:
     counts = context.missing
     absent = counts[counts["reason"] != ""]
     totals = counts.drop_duplicates("what").set_index("what")["total"]
-    reasons = (absent["reason"].astype(str) + ": " + absent["count"].map("{:,}".format).astype(str)).groupby(absent["what"]).agg(", ".join)
+    reasons = (
+        (absent["reason"].astype(str) + ": " + absent["count"].map("{:,}".format).astype(str))
+        .groupby(absent["what"])
+        .agg(", ".join)
+    )
     lost = absent.groupby("what")["count"].sum().reindex(totals.index, fill_value=0)
-    frame = pd.DataFrame({"All": totals, "Missing": lost, "Share": (lost / totals).map(percent), "Reasons": reasons}).rename_axis("What").reset_index()
-    blocks: list[Block] = [table("Missing values", "What a model did not give is left empty, with its reason.", frame)] if len(frame) else []
+    frame = (
+        pd.DataFrame({"All": totals, "Missing": lost, "Share": (lost / totals).map(percent), "Reasons": reasons})
+        .rename_axis("What")
+        .reset_index()
+    )
+    blocks: list[Block] = (
+        [table("Missing values", "What a model did not give is left empty, with its reason.", frame)]
+        if len(frame)
+        else []
+    )
     if spoken := context.run.total("SELECT COUNT(*) FROM turns WHERE role = 'agent' AND status = 'ok'"):
-        reciting, assisting = (context.run.total(f"SELECT TOTAL({column}) FROM turns") for column in ("recites_card", "assistant_voice"))
-        blocks.append(Note(f"Of {counted(int(spoken), 'utterance')}, {reciting:,.0f} recite their card and {assisting:,.0f} sound like an assistant. They are flagged in the transcripts, and kept."))
+        reciting, assisting = (
+            context.run.total(f"SELECT TOTAL({column}) FROM turns") for column in ("recites_card", "assistant_voice")
+        )
+        blocks.append(
+            Note(
+                f"Of {counted(int(spoken), 'utterance')}, {reciting:,.0f} recite their card and {assisting:,.0f} sound like an assistant. They are flagged in the transcripts, and kept."
+            )
+        )
     return Section("quality", "Quality of the data", blocks=blocks)

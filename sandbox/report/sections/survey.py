@@ -1,12 +1,11 @@
 """The section on survey answers."""
 
 from collections.abc import Iterator
-
 from itertools import pairwise
 
-from matplotlib.ticker import MaxNLocator
 import numpy as np
 import pandas as pd
+from matplotlib.ticker import MaxNLocator
 
 from sandbox.analysis.comparison import Comparison
 from sandbox.analysis.effects import treatment_effects, wave_changes
@@ -39,9 +38,17 @@ def _blocks(context: Context) -> Iterator[Block]:
     for position, (question, rows) in enumerate(questions[:MOST_QUESTIONS], 1):
         item = items[rows["condition"].iloc[0]][question]
         if item.kind == "text":
-            yield Quotes(question, item.label, [(f"Respondent {row.agent}", [(row.series, row.value)]) for row in rows[:MOST_QUOTES].itertuples()])
+            yield Quotes(
+                question,
+                item.label,
+                [(f"Respondent {row.agent}", [(row.series, row.value)]) for row in rows[:MOST_QUOTES].itertuples()],
+            )
         elif not item.question.attributes:
-            alike = [name for name, own in items.items() if question in own and (own[question].kind, {*own[question].options}) == (item.kind, {*item.options})]
+            alike = [
+                name
+                for name, own in items.items()
+                if question in own and (own[question].kind, {*own[question].options}) == (item.kind, {*item.options})
+            ]
             yield _distribution(context, position, item, rows[rows["condition"].isin(alike)], humans.get(question))
     if len(questions) > MOST_QUESTIONS:
         yield Note(f"The first {MOST_QUESTIONS} of {len(questions)} questions are drawn.")
@@ -50,11 +57,19 @@ def _blocks(context: Context) -> Iterator[Block]:
     if "wave" in several and len(changes := wave_changes(run)):
         yield result_table("Change between waves", "Among those who answered in both.", changes, folded=False)
     if comparison:
-        yield result_table("Distance from people", "The share of answers that would have to change.", comparison.table(), folded=False)
-        yield result_table("Prediction-powered estimates", "Valid if the humans are a random sample of the respondents.", comparison.table("estimates"))
+        yield result_table(
+            "Distance from people", "The share of answers that would have to change.", comparison.table(), folded=False
+        )
+        yield result_table(
+            "Prediction-powered estimates",
+            "Valid if the humans are a random sample of the respondents.",
+            comparison.table("estimates"),
+        )
 
 
-def _distribution(context: Context, position: int, item: Item, rows: pd.DataFrame, human: pd.DataFrame | None) -> Picture:
+def _distribution(
+    context: Context, position: int, item: Item, rows: pd.DataFrame, human: pd.DataFrame | None
+) -> Picture:
     is_binned = item.kind == "number" or (item.kind == "scale" and len(item.options) > MOST_BARS)
     edges = _edges(pd.concat([rows, human])["value"].astype(float)) if is_binned else None
 
@@ -63,16 +78,30 @@ def _distribution(context: Context, position: int, item: Item, rows: pd.DataFram
             labelled = {str(point): f"{point} {label}" for point, label in item.question.labels.items()}
             return weighted_mean(indicators(item, answers["value"]), answers["weight"]).rename(labelled)
         counts = np.histogram(answers["value"].astype(float), edges, weights=answers["weight"])[0]
-        return pd.Series(counts / answers["weight"].sum(), [f"{low:g} to under {high:g}" for low, high in pairwise(edges)])
+        return pd.Series(
+            counts / answers["weight"].sum(), [f"{low:g} to under {high:g}" for low, high in pairwise(edges)]
+        )
 
     shares = pd.DataFrame({name: shares_of(part) for name, part in rows.groupby("series", sort=False)})
     people = None if human is None or human.empty else shares_of(human)
     drawn = shares.iloc[:MOST_BARS, : len(SERIES)]
-    image = context.gallery.add(f"question-{position}", bars.shares, drawn, None if people is None else people[:MOST_BARS])
+    image = context.gallery.add(
+        f"question-{position}", bars.shares, drawn, None if people is None else people[:MOST_BARS]
+    )
     numbers = pd.concat([shares, None if people is None else people.rename("People")], axis=1).map(percent)
-    notes = [" The share who put each first." * (item.kind == "ranking"), " The table has what is not drawn." * (drawn.shape != shares.shape)]
-    return Picture(item.id, item.label + "".join(notes), image, table("The numbers", "", numbers.reset_index(names="Answer", allow_duplicates=True)))
+    notes = [
+        " The share who put each first." * (item.kind == "ranking"),
+        " The table has what is not drawn." * (drawn.shape != shares.shape),
+    ]
+    return Picture(
+        item.id,
+        item.label + "".join(notes),
+        image,
+        table("The numbers", "", numbers.reset_index(names="Answer", allow_duplicates=True)),
+    )
 
 
 def _edges(values: pd.Series) -> np.ndarray:
-    return MaxNLocator(8, integer=bool((values % 1 == 0).all())).tick_values(values.min(), values.max() + max(np.ptp(values) / 100, 0.01))
+    return MaxNLocator(8, integer=bool((values % 1 == 0).all())).tick_values(
+        values.min(), values.max() + max(np.ptp(values) / 100, 0.01)
+    )

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import pandas as pd
 
 from sandbox.analysis.agreement import ASSIGNED, agent_means
-from sandbox.analysis.panel import ALL_TRAITS
 from sandbox.report.blocks import Block, Note, Picture, Quotes, Section
 from sandbox.report.context import Context
 from sandbox.report.excerpt import rows_among
@@ -22,25 +21,44 @@ MOST_SCORES_PERMUTED = 30_000
 
 def traits(context: Context) -> Section:
     blocks = list(_trait_blocks(context)) if context.drift else []
-    return Section("traits", "Traits", "Scores run from 1 to 7. Behaviour is judged blind from each utterance; self-report is a questionnaire.", blocks)
+    return Section(
+        "traits",
+        "Traits",
+        "Scores run from 1 to 7. Behaviour is judged blind from each utterance; self-report is a questionnaire.",
+        blocks,
+    )
 
 
 def _trait_blocks(context: Context) -> Iterator[Block]:
     assert context.drift
     add, by_condition = context.gallery.add, list(context.panel.dropna(subset="score").groupby("condition"))
     for position, (condition, rows) in enumerate(by_condition[:MOST_CONDITIONS_DRAWN], 1):
-        title, name = (f"Trajectories: {condition}", f"trajectories-{position}") if len(by_condition) > 1 else ("Trajectories", "trajectories")
-        yield Picture(title, "Means with 95% bands, apart for agents assigned above and below the midpoint.", add(name, draw.trajectories, rows))
+        title, name = (
+            (f"Trajectories: {condition}", f"trajectories-{position}")
+            if len(by_condition) > 1
+            else ("Trajectories", "trajectories")
+        )
+        yield Picture(
+            title,
+            "Means with 95% bands, apart for agents assigned above and below the midpoint.",
+            add(name, draw.trajectories, rows),
+        )
     if len(by_condition) > MOST_CONDITIONS_DRAWN:
-        yield Note(f"The first {MOST_CONDITIONS_DRAWN} of {len(by_condition)} conditions are drawn. The tables have them all.")
+        yield Note(
+            f"The first {MOST_CONDITIONS_DRAWN} of {len(by_condition)} conditions are drawn. The tables have them all."
+        )
     means, methods = agent_means(context.panel), list(map(str, context.panel["method"].unique()))
     if means[ASSIGNED].notna().any():
         agreement = result_table("Correlations", "Across agents, within runs.", context.drift.table("agreement"))
         image = add("assigned-measured", draw.scatter, means, [(ASSIGNED, method) for method in methods], "Assigned")
         yield Picture("Assigned against measured", "Each point is an agent's mean over all rounds.", image, agreement)
     if len(methods) > 1:
-        image = add("measures", draw.scatter, means, [(methods[0], other) for other in methods[1:]], method_label(methods[0]))
-        yield Picture("One measure against the others", "What an agent says of itself and how it talks can disagree.", image)
+        image = add(
+            "measures", draw.scatter, means, [(methods[0], other) for other in methods[1:]], method_label(methods[0])
+        )
+        yield Picture(
+            "One measure against the others", "What an agent says of itself and how it talks can disagree.", image
+        )
 
 
 def drift(context: Context) -> Section:
@@ -56,7 +74,12 @@ def _drift_blocks(context: Context) -> Iterator[Block]:
     erosion = table("erosion").query("trait == @ALL_TRAITS").dropna(subset="slope")[:40]
     if len(erosion):
         labels = erosion["condition"].astype(str) + ": " + erosion["method"].astype(str).map(method_label)
-        image = add("erosion", bars.intervals, erosion.assign(label=labels, value=erosion["slope"]), "Points a round away from the assigned pole")
+        image = add(
+            "erosion",
+            bars.intervals,
+            erosion.assign(label=labels, value=erosion["slope"]),
+            "Points a round away from the assigned pole",
+        )
         caption = "All traits together. Unlike a mean slope, this shows drift in opposite directions."
         yield Picture("Drift away from the card", caption, image, result_table("By trait", "", table("erosion"), 3))
     yield result_table("Change per round", f"The intervals cover: {covers}." if covers else "", table("slopes"), 3)
@@ -66,9 +89,18 @@ def _drift_blocks(context: Context) -> Iterator[Block]:
         names = {agent["agent"]: agent["name"] for agent in context.excerpts[0].agents[:MOST_AGENTS_DRAWN]}
         caption = f"{method_label(first['method'].iloc[0])}, {len(names)} agents of {context.excerpts[0].title}. Grey is missing."
         yield Picture("Each agent's change", caption, add("heat-map", draw.heat_map, first, names))
-    for name, title in {"poles": "Poles and strengths", "default": "Pull toward the model's default", "contrasts": "Contrasts between conditions"}.items():
+    for name, title in {
+        "poles": "Poles and strengths",
+        "default": "Pull toward the model's default",
+        "contrasts": "Contrasts between conditions",
+    }.items():
         if len(rows := table(name).query("trait == @ALL_TRAITS").dropna(subset="p")):
-            yield result_table(title, f"All traits together. Each trait: sandbox drift RUN --table {name}", rows.drop(columns=["trait", "default"], errors="ignore"), 3)
+            yield result_table(
+                title,
+                f"All traits together. Each trait: sandbox drift RUN --table {name}",
+                rows.drop(columns=["trait", "default"], errors="ignore"),
+                3,
+            )
     if any(any(settings["remedies"].values()) for settings in context.run.manifest.conditions.values()):
         yield result_table("What the talk cost", "Remedies included, measuring left out.", table("costs"))
     if moves := _largest_moves(context):
@@ -81,11 +113,15 @@ def _largest_moves(context: Context) -> list[tuple[str, list[tuple[str, str]]]]:
     rows = rows.assign(before=before["score"], earlier=before["round"], move=(rows["score"] - before["score"]).abs())
     cells: dict[tuple[str, int], Cell] = {cell[:2]: cell for cell in context.run.cells}
     found = []
-    for row in rows[rows["move"] > 0].nlargest(5 * MOST_MOVES, "move").drop_duplicates("agent")[:MOST_MOVES].itertuples():
+    for row in (
+        rows[rows["move"] > 0].nlargest(5 * MOST_MOVES, "move").drop_duplicates("agent")[:MOST_MOVES].itertuples()
+    ):
         cell = cells[row.cell, row.replicate]
         name = rows_among(context.run, cell, "agents", agent=[row.agent])[0]["name"]
         turns = rows_among(context.run, cell, "turns", speaker=[row.agent], round=[int(row.earlier), int(row.round)])
-        heading = f"{name}: {row.trait} {number(row.before, 1)} to {number(row.score, 1)}" + (f" ({row.cell})" if len(cells) > 1 else "")
+        heading = f"{name}: {row.trait} {number(row.before, 1)} to {number(row.score, 1)}" + (
+            f" ({row.cell})" if len(cells) > 1 else ""
+        )
         found.append((heading, [(f"Round {turn['round']}", turn["text"]) for turn in turns[:6]]))
     return found
 
@@ -94,12 +130,22 @@ def ties(context: Context) -> Section:
     if not (context.excerpts and (first := context.excerpts[0]).ties):
         return Section("network", "Network")
     scored = context.first_cell if context.drift and len(first.rounds) > 1 else None
-    caption = f"{len(first.agents)} agents of {first.title}." + ("" if scored is None else " An arrow points at the partner whom an agent moved toward; chance alone draws some.")
+    caption = f"{len(first.agents)} agents of {first.title}." + (
+        "" if scored is None else " An arrow points at the partner whom an agent moved toward; chance alone draws some."
+    )
     blocks: list[Block] = [Picture("The network", caption, context.gallery.add("network", network, first, scored))]
     if context.drift and scored is not None:
         if len(context.panel) > MOST_SCORES_PERMUTED:
             blocks.append(Note("The test of influence is left out for size. Run: sandbox drift RUN --table influence"))
         else:
-            pull: pd.DataFrame = context.drift.table("influence").query("trait == @ALL_TRAITS").drop(columns=["trait", "baseline_low", "baseline_high"])
-            blocks.append(result_table("Pull toward partners", "The baseline puts non-partners in the partners' seats.", pull, folded=False))
+            pull: pd.DataFrame = (
+                context.drift.table("influence")
+                .query("trait == @ALL_TRAITS")
+                .drop(columns=["trait", "baseline_low", "baseline_high"])
+            )
+            blocks.append(
+                result_table(
+                    "Pull toward partners", "The baseline puts non-partners in the partners' seats.", pull, folded=False
+                )
+            )
     return Section("network", "Network", blocks=blocks)

@@ -17,7 +17,9 @@ _DECLINES = re.compile(
     r"|(?:decline|refuse|unable|not able|not comfortable|not going) (?:to )?(?:answer|respond|provide|shar|giv)"
     r"|(?:can't|cannot|won't|will not) (?:answer|respond|provide|share|give|disclose)|n(?:'t|ot) have personal"
 )
-_LIST_WORDS = re.compile(r"[\W\d]+|\b(?:and|then|first|second|third|fourth|fifth|last|finally|followed by|st|nd|rd|th)\b")
+_LIST_WORDS = re.compile(
+    r"[\W\d]+|\b(?:and|then|first|second|third|fourth|fifth|last|finally|followed by|st|nd|rd|th)\b"
+)
 
 
 def read_answer(reply: str, item: Item, shown: tuple[str, ...]) -> tuple[Value | None, str | None]:
@@ -29,7 +31,9 @@ def read_answer(reply: str, item: Item, shown: tuple[str, ...]) -> tuple[Value |
         return None, Status.EMPTY.value
     given = _unwrapped(text, item) if len(text) <= MAX_CHARACTERS else None
     if isinstance(given, str) and bare(given) not in map(bare, shown):
-        if is_refusal(given) or (item.kind != "text" and _DECLINES.search(blanked(plain(given), named(plain(given), shown)))):
+        if is_refusal(given) or (
+            item.kind != "text" and _DECLINES.search(blanked(plain(given), named(plain(given), shown)))
+        ):
             return None, Status.REFUSED.value
         if not given.strip():
             return None, Status.EMPTY.value
@@ -56,7 +60,9 @@ def _unwrapped(text: str, item: Item) -> str | list[str] | None:
 
 def _value(given: str | list[str], item: Item, shown: tuple[str, ...]) -> Value | None:
     if item.kind in ("multiple", "ranking"):
-        picks = [_one_option(part, shown) for part in given] if isinstance(given, list) else _several(given, item, shown)
+        picks = (
+            [_one_option(part, shown) for part in given] if isinstance(given, list) else _several(given, item, shown)
+        )
         return None if picks is None or None in picks else _valid_set([pick for pick in picks if pick], item)
     if isinstance(given, list):
         return _value(given[0], item, shown) if len(given) == 1 else None
@@ -71,7 +77,9 @@ def _mentions(text: str, shown: tuple[str, ...]) -> list[Mention]:
 
 
 def _one_option(reply: str, shown: tuple[str, ...]) -> str | None:
-    if exact := [option for option in shown if plain(option) == plain(reply)] or [one for one in shown if bare(one) == bare(reply)]:
+    if exact := [option for option in shown if plain(option) == plain(reply)] or [
+        one for one in shown if bare(one) == bare(reply)
+    ]:
         return exact[0] if len(exact) == 1 else None
     mentions = _mentions(text := plain(reply), shown)
     if len({mention.option for mention in mentions}) != 1 or not all(mention.plain for mention in mentions):
@@ -90,7 +98,9 @@ def _several(reply: str, item: Item, shown: tuple[str, ...]) -> list[str | None]
     between = _LIST_WORDS.sub("", rest[mentions[0].start :])
     places = [int(place) for place in re.findall(r"\d+", rest[rest.find(":", 0, mentions[0].start) + 1 :])]
     lead = rest[: mentions[0].start]
-    is_odd = re.search(r"[;,]|\b(?:least|worst|last|lowest)\b.* to ", lead.rpartition(":")[2] + lead * (item.kind == "ranking"))
+    is_odd = re.search(
+        r"[;,]|\b(?:least|worst|last|lowest)\b.* to ", lead.rpartition(":")[2] + lead * (item.kind == "ranking")
+    )
     if between or is_odd or places != list(range(1, len(places) + 1)) or not all(one.plain for one in mentions):
         return None
     spelt = [mention.option for mention in named(text, shown)]

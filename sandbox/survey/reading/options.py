@@ -15,7 +15,9 @@ _DENIED = re.compile(
     r"(?:\bnot|n't|\bnever|\bcannot|\bneither|\bnor|\bhardly|\bno longer|\bno way|\bexcept|\bthan|\binstead of|\bfar from"
     r"|\banything but|\bdoubt|\bwhether|\bunsure if|\bused to|\bagainst|\bdislike|\bhate|\bothers|\bsome people)\b[^.,;:!?\n]*$"
 )
-_EVERYDAY = frozenset(["no", "none", "other", "some", "more", "less", "all", "both", "well", "right", "same", "one", "i", "a"])
+_EVERYDAY = frozenset(
+    ["no", "none", "other", "some", "more", "less", "all", "both", "well", "right", "same", "one", "i", "a"]
+)
 """Options that are also common words, and so count only at the end of a clause."""
 _ENDS_CLAUSE = re.compile(r"\s*(?:$|[^\w\s]|(?:or|and|because|but)\b)|\n")
 _LETTER = re.compile(
@@ -91,7 +93,11 @@ def lettered(text: str, options: tuple[str, ...]) -> list[Mention]:
         return []
     listed = _ONLY_LETTERS.fullmatch(text.rstrip("."))
     return [
-        Mention(*match.span(), by_letter.get(letter, ""), letter in by_letter and not _DENIED.search(text[: match.start()][-80:]))
+        Mention(
+            *match.span(),
+            by_letter.get(letter, ""),
+            letter in by_letter and not _DENIED.search(text[: match.start()][-80:]),
+        )
         for match in (re.finditer(r"\b([a-z])\b", text) if listed else _LETTER.finditer(text))
         if (letter := match[match.lastindex or 0])
     ]

@@ -5,13 +5,35 @@ from decimal import Decimal
 
 from sandbox.files.numerals import readings
 
-_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-seventeen eighteen nineteen""".split()
+_UNITS = [
+    "zero",
+    "one",
+    "two",
+    "three",
+    "four",
+    "five",
+    "six",
+    "seven",
+    "eight",
+    "nine",
+    "ten",
+    "eleven",
+    "twelve",
+    "thirteen",
+    "fourteen",
+    "fifteen",
+    "sixteen",
+    "seventeen",
+    "eighteen",
+    "nineteen",
+]
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 _WORDS = {word: value for value, word in enumerate(_UNITS)} | {word: 10 * value for value, word in enumerate(_TENS, 2)}
 _IN_WORDS = re.compile(rf"\b(?:({'|'.join(_TENS)})[- ](?=(?:{'|'.join(_UNITS[1:10])})\b))?({'|'.join(_WORDS)})\b")
 _POWERS = {"hundred": 2, "k": 3, "thousand": 3, "million": 6, "billion": 9}
-_NUMBER = re.compile(rf"(?<![\w.])(-?)[$€£]?(\d+(?:[.,]\d+| \d{{3}}\b)*(?:e[-+]?\d\d?)?|\.\d+)(?: ?({'|'.join(_POWERS)})\b)?")
+_NUMBER = re.compile(
+    rf"(?<![\w.])(-?)[$€£]?(\d+(?:[.,]\d+| \d{{3}}\b)*(?:e[-+]?\d\d?)?|\.\d+)(?: ?({'|'.join(_POWERS)})\b)?"
+)
 _SCALE = re.compile(r"scale (?:of|from) (-?\d+) ?(?:to|-|through) ?(-?\d+)|(-?\d+) ?(?:to|-) ?(-?\d+) scale")
 _KEY = re.compile(r"(?:\b(?:where|with|and) |[(,] ?)-?\d+ ?(?:is|being|means|meaning|=)[^\d,.;:)]*?(?= and |[,.;:)]|$)")
 _INEXACT = re.compile(
@@ -23,7 +45,9 @@ _INEXACT = re.compile(
 def _spell(match: re.Match[str]) -> str:
     """Turn a number word into digits, except for the pronoun "one"."""
     before, after = match.string[: match.start()][-20:], match.string[match.end() :][:20]
-    is_count = re.search(r"(?:^|:|\b(?:say|an?|of|from|is|between|pick|choose|or)) ?$", before) and not after.startswith((" of", " thing", " might", " could"))
+    is_count = re.search(
+        r"(?:^|:|\b(?:say|an?|of|from|is|between|pick|choose|or)) ?$", before
+    ) and not after.startswith((" of", " thing", " might", " could"))
     return match[0] if match[0] == "one" and not is_count else str(_WORDS.get(match[1], 0) + _WORDS[match[2]])
 
 
