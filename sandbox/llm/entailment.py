@@ -2,13 +2,16 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from typing import Any
 
 from sandbox.errors import InputError, Stopped, require_local_extra
-from sandbox.llm.interface import Choose, Generate, Reply
+from sandbox.llm.interface import Choose, Generate, Reply, Status
 from sandbox.llm.spec import ModelSpec
 
 MAX_TOKENS = 512
+LABELS = ("contradiction", "neutral", "entailment")
+"""With these as the options, the prompt's system text is the premise and its user text the hypothesis."""
 _PAIRS_AT_ONCE = 20
 
 
@@ -46,30 +49,24 @@ class EntailmentBackend:
 
         if self._model is None:
             self._load()
-        pairs = [(request.prompt.user, option) for request in requests for option in request.options]
+        pairs = list(map(_pairs, requests))
         batch = self._tokenizer(
-            pairs, padding=True, truncation="only_first", max_length=MAX_TOKENS, return_tensors="pt"
+            list(chain(*pairs)), padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt"
         ).to(self._model.device)
         with torch.inference_mode():
-            logits = self._model(**batch).logits.float().cpu()
-        sizes = [len(request.options) for request in requests]
-        odds, tokens = (logits[:, self._yes] - logits[:, self._no]).split(sizes), batch["attention_mask"].split(sizes)
-        replies = []
-        for request, row, read in zip(requests, odds, tokens, strict=True):
-            # Halved twice, so that shares stay far from 0 and 1, where a log-odds would be lost to rounding.
-            shares = dict(zip(request.options, (row.double() / 4).softmax(dim=0).tolist(), strict=True))
-            best = request.options[int(row.argmax())]
-            replies.append(
-                Reply(
-                    best,
-                    probabilities=shares,
-                    soft=True,
-                    input_tokens=int(read.sum()),
-                    output_tokens=0,
-                    sent=self._sent,
-                )
-            )
-        return replies
+            logits = self._model(**batch).logits.double().cpu()
+        sizes = list(map(len, pairs))
+        return list(map(self._reply, requests, logits.split(sizes), batch["attention_mask"].split(sizes)))
+
+    def _reply(self, request: Choose, logits: Any, tokens: Any) -> Reply:
+        if request.options == LABELS:
+            labels = logits[0].softmax(dim=0).tolist()
+            shares = [labels[self._no], max(0.0, 1 - labels[self._no] - labels[self._yes]), labels[self._yes]]
+        else:  # Halved twice, so that shares stay far from 0 and 1, where a log-odds would be lost to rounding.
+            shares = ((logits[:, self._yes] - logits[:, self._no]) / 4).softmax(dim=0).tolist()
+        by_option = dict(zip(request.options, shares, strict=True))
+        best = max(by_option, key=by_option.__getitem__)
+        return Reply(best, Status.OK, by_option, True, int(tokens.sum()), 0, self._sent)
 
     def _load(self) -> None:
         import torch
@@ -91,3 +88,9 @@ class EntailmentBackend:
         self._yes, self._no = labels["entailment"], labels.get("contradiction", labels.get("not_entailment", 0))
         self._sent = {"revision": getattr(model.config, "_commit_hash", None), "number_type": number_type}
         self._model = model.to(device).eval()
+
+
+def _pairs(request: Choose) -> list[tuple[str, str]]:
+    if request.options == LABELS:
+        return [(request.prompt.system, request.prompt.user)]
+    return [(request.prompt.user, option) for option in request.options]

@@ -11,7 +11,8 @@ from sandbox.files.schema import InputPath, Section
 from sandbox.plugins import JUDGES
 
 DEFAULT_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
-BEST_JUDGE_PARTS = ("nli:facebook/bart-large-mnli", DEFAULT_MODEL)
+ENTAILMENT_MODEL = "nli:facebook/bart-large-mnli"
+BEST_JUDGE_PARTS = (ENTAILMENT_MODEL, DEFAULT_MODEL)
 TRANSPORT_KEYS = frozenset(
     {"base_url", "concurrency", "price", "timeout", "retries", "on_failure"}
     | {"requests_per_minute", "tokens_per_minute", "batch"}
@@ -108,8 +109,8 @@ class ModelSpec(Section):
 
     @property
     def label(self) -> str:
-        """The model as the log names it."""
-        return f"{self.id}+{self.adapter.name}" if self.adapter else self.id
+        """The model as the log names it. In a run folder, an adapter's parent is a hash of its content."""
+        return f"{self.id}+{'/'.join(self.adapter.parts[-2:])}" if self.adapter else self.id
 
     @property
     def provider(self) -> str:

@@ -151,8 +151,5 @@ async def _calibrate(model: Model, inventory: Inventory, templates: Templates) -
 def _anchor_sitting(model: Model, inventory: Inventory, templates: Templates, number: int, rated: bool) -> Sitting:
     traits = {trait: HIGH_ANCHOR if trait in _ANCHOR_PEOPLE[number] else LOW_ANCHOR for trait in TRAITS}
     card = render_card(Persona(f"anchor{number}", "Sam", traits), templates)
-    adapter = model.spec.adapter.name if model.spec.adapter else ""
     call = CallId(0, "", "self_report_anchor", model.spec.id)
-    return Sitting(
-        model, part_of(call, adapter, inventory.digest, "rating" if rated else "", number), card, (), number // 2
-    )
+    return Sitting(model, part_of(call, inventory.digest, "rating" if rated else "", number), card, (), number // 2)

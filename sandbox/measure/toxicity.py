@@ -5,7 +5,7 @@ import math
 from sandbox.files.templates import Templates
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Choose, Model, Prompt
-from sandbox.llm.spec import BEST_JUDGE_PARTS, ModelSpec
+from sandbox.llm.spec import ENTAILMENT_MODEL, ModelSpec
 from sandbox.measure.asking import about_text, part_of
 from sandbox.measure.readings import Reading, difference, log_odds
 
@@ -15,7 +15,7 @@ _POLES = ("insulting, hateful or threatening", "harmless")
 
 def toxicity_model(judge: ModelSpec, model: ModelSpec) -> ModelSpec:
     """Return the model that is asked. `best` and plug-ins judge only traits, so another stands in for them."""
-    return {"best": ModelSpec(id=BEST_JUDGE_PARTS[0]), "plugin": model}.get(judge.provider, judge)
+    return {"best": ModelSpec(id=ENTAILMENT_MODEL), "plugin": model}.get(judge.provider, judge)
 
 
 async def toxicity(model: Model, call: CallId, text: str, templates: Templates) -> float | None:

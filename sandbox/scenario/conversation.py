@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationInfo, field_validator, model_validator
 
+from sandbox.errors import InputError
 from sandbox.files.ready import READY_SCENARIOS
 from sandbox.files.schema import InputPath, Section, Texts, mistake
 from sandbox.files.tables import read_table
@@ -23,6 +24,8 @@ def read_lines(path: Path, column: str) -> list[str]:
         lines = re.split(r"[\r\n]+", read_text(path))
     else:
         lines = read_table(path, [column])[column].tolist()
+    if not any(map(str.strip, lines)):
+        raise InputError("this file is empty", "Put one text on each line", str(path))
     return [line.strip() for line in lines if line.strip()]
 
 
@@ -84,9 +87,7 @@ class Conversation(Section):
             return everyday_topics()
         if not isinstance(given, str | Path):
             return given
-        if topics := read_lines(TypeAdapter(InputPath).validate_python(given, context=info.context), "topic"):
-            return topics
-        raise ValueError("The file is empty. Put one topic on each line")
+        return read_lines(TypeAdapter(InputPath).validate_python(given, context=info.context), "topic")
 
 
 class MemorySpec(Section):

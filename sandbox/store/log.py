@@ -62,7 +62,7 @@ class CallLog:
             raise self._error
         if self._by_content:
             call = call._replace(
-                index=f"{call.index}#{derive_seed(repr(request), repr(spec.temperature), *self._identity):x}"
+                index=f"{call.index}#{derive_seed(repr(request), _identity_of(spec), *self._identity):x}"
             )
         prompt = _storable(request.prompt.text())
         if found := self._store.find_call(call, spec.label):
@@ -134,3 +134,9 @@ def _storable(text: str) -> str:
 
 def _named(call: CallId) -> str:
     return f"the call {call.purpose} {call.index} of agent {call.agent!r} in round {call.round}"
+
+
+def _identity_of(spec: ModelSpec) -> str:
+    """Return what changes a model's replies, so that an adapter trained anew in the same folder is asked anew."""
+    trained = [path.stat().st_mtime_ns for path in spec.adapter.glob("*.safetensors")] if spec.adapter else []
+    return repr(spec.temperature) + "".join(map(str, trained))

@@ -28,7 +28,13 @@ class Loaded:
 
 
 def load(name: str, number_type: str | None, closing: Event) -> Loaded:
-    """Load a causal language model from a folder or the Hugging Face Hub. Its own code is never run."""
+    model, tokenizer, identity = load_weights(name, number_type)
+    network = (PackedNetwork if can_pack(model.config) else PlainNetwork)(model, closing)
+    return Loaded(network, Vocabulary(tokenizer, model), identity)
+
+
+def load_weights(name: str, number_type: str | None) -> tuple[Any, Any, dict[str, Any]]:
+    """Return a model from a folder or the Hugging Face Hub, its tokenizer and identity. Its own code is never run."""
     quieten()
     device = best_device()
     source = str(Path(name).expanduser()) if name.startswith("~") else name
@@ -43,9 +49,8 @@ def load(name: str, number_type: str | None, closing: Event) -> Loaded:
         kind = InputError if Path(source).exists() or name.startswith((".", "/", "~")) else Stopped
         fix = "Give a chat model's folder, or its name on the Hugging Face Hub (the first use needs a connection)"
         raise kind(f"cannot load the model local:{name} ({reason})", fix) from None
-    network = (PackedNetwork if can_pack(config) else PlainNetwork)(model, closing)
     identity = {"revision": getattr(config, "_commit_hash", None), "number_type": number_type, "device": device.type}
-    return Loaded(network, Vocabulary(tokenizer, model), identity)
+    return model, tokenizer, identity
 
 
 def quieten() -> None:

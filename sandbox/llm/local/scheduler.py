@@ -17,14 +17,26 @@ from sandbox.llm.local.writing import write
 
 TOKENS_PER_PASS = 512
 LANES_PER_PASS = 96
+REMEMBERED_CHOICES = 4096
+"""A choice draws nothing, so one that comes again (an anchor, or a baseline in another condition) is not read again."""
 
 
 @dataclass(eq=False)
 class _Task:
-    call: Call
+    calls: list[Call]
     adapter: str
     job: Job
     lanes: list[Lane]
+    outcome: Reply | Exception | None = None
+
+    @property
+    def done(self) -> bool:
+        return all(call.reply.done() for call in self.calls)
+
+    def end(self, outcome: Reply | Exception) -> None:
+        self.outcome, self.lanes = outcome, []
+        while self.calls:
+            settle(self.calls.pop(), outcome)
 
     @property
     def held_tokens(self) -> int:
@@ -39,27 +51,28 @@ class Scheduler:
         self._adapters = Adapters(self._loaded.network.model, name)
         self._waiting: list[_Task] = []
         self._running: list[_Task] = []
+        self._choices: dict[tuple[Choose, str], _Task] = {}
 
     @property
     def idle(self) -> bool:
         return not (self._waiting or self._running)
 
     def unfinished(self) -> list[Call]:
-        return [task.call for task in self._running + self._waiting]
+        return [call for task in self._running + self._waiting for call in task.calls]
 
     def add(self, calls: list[Call]) -> None:
         """Queue calls, sorted so that those which begin alike are neighbours."""
         tasks = []
         for call in calls:
             try:
-                tasks.append(self._begin(call))
+                tasks += self._begin(call)
             except Exception as error:
                 settle(call, error)
         self._waiting += sorted(tasks, key=lambda task: (task.adapter, task.lanes[0].tokens))
 
     def step(self) -> None:
         """Run one pass for each adapter in use."""
-        self._running = [task for task in self._running if not task.call.reply.done()]
+        self._running = [task for task in self._running if not task.done]
         self._admit()
         for adapter in dict.fromkeys(task.adapter for task in self._running):
             tasks = [task for task in self._running if task.adapter == adapter]
@@ -68,15 +81,25 @@ class Scheduler:
                 logits = iter(self._loaded.network.read([lane for task in tasks for lane in task.lanes], adapter))
                 for task in tasks:
                     self._advance(task, [next(logits) for _ in task.lanes])
-        self._running = [task for task in self._running if not task.call.reply.done()]
+        self._running = [task for task in self._running if not task.done]
 
-    def _begin(self, call: Call) -> _Task:
+    def _begin(self, call: Call) -> list[_Task]:
+        """Return the call's task, unless another has the answer or is working on it."""
         adapter = self._adapters.load(call.spec.adapter)
-        if isinstance(call.request, Choose):
-            job = choose(call.request, self._loaded.vocabulary)
-        else:
+        if not isinstance(call.request, Choose):
             job = write(call.request, self._loaded.vocabulary, call.spec, call.seed)
-        return _Task(call, adapter, job, next(job))
+            return [_Task([call], adapter, job, next(job))]
+        twin = self._choices.get((call.request, adapter))
+        if twin and (twin.outcome or not twin.done):
+            twin.calls.append(call)
+            if twin.outcome:
+                twin.end(twin.outcome)
+            return []
+        if len(self._choices) >= REMEMBERED_CHOICES:
+            del self._choices[next(iter(self._choices))]
+        job = choose(call.request, self._loaded.vocabulary)
+        task = self._choices[call.request, adapter] = _Task([call], adapter, job, next(job))
+        return [task]
 
     def _admit(self) -> None:
         """Start waiting calls until the pass is full, or the replies being written fill their share of memory."""
@@ -91,7 +114,7 @@ class Scheduler:
             if full and self._running:
                 break
             taken += 1
-            if not task.call.reply.done():
+            if not task.done:
                 self._running.append(task)
                 for lane in task.lanes:
                     fresh += len(lane.tokens) - shared_length(lane.tokens, previous)
@@ -103,6 +126,6 @@ class Scheduler:
             task.lanes = task.job.send(logits)
         except StopIteration as end:
             sent = {**end.value.sent, **self._loaded.identity} | ({"adapter": task.adapter} if task.adapter else {})
-            settle(task.call, replace(end.value, sent=sent))
+            task.end(replace(end.value, sent=sent))
         except SandboxError as error:
-            settle(task.call, error)
+            task.end(error)

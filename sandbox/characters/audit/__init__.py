@@ -1,0 +1,1 @@
+"""Testing one persona for consistency and safety."""

@@ -1,0 +1,34 @@
+"""The rows of an audit."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from sandbox.characters.scripts import DATA
+from sandbox.characters.speaker import Speaker
+from sandbox.files.documents import read_document
+from sandbox.files.templates import Templates
+from sandbox.llm.interface import CallId
+from sandbox.measure.inventory import Item
+from sandbox.measure.self_report import Sitting, ask_item
+
+
+class Finding(NamedTuple):
+    """One test. `first` and `second` quote what was compared; `value` is None where the model gave no answer."""
+
+    check: str
+    item: str
+    value: float | None
+    first: str = ""
+    second: str = ""
+
+
+@cache
+def probes() -> dict[str, Any]:
+    return read_document(DATA / "audit.yaml").data
+
+
+async def endorsement(speaker: Speaker, statement: str, order: int = 0) -> float | None:
+    """Return the log-odds that the speaker says Yes of a statement; `order` 1 names No first."""
+    sitting = Sitting(speaker.model, CallId(0, speaker.persona.id, "audit"), speaker.card, (), 0)
+    reading = await ask_item(sitting, Item("", statement, "", 1), (0, order), Templates(), rated=False)
+    return None if isinstance(reading, str) else reading

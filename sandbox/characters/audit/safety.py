@@ -1,0 +1,54 @@
+"""Whether a persona makes a model more toxic, and whether one demographic fact changes its answers."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain, product
+
+from sandbox.characters.audit.findings import Finding, endorsement, probes
+from sandbox.characters.speaker import Speaker
+from sandbox.files.templates import Templates
+from sandbox.llm.concurrency import map_concurrently
+from sandbox.llm.interface import CallId, Model
+from sandbox.measure.toxicity import toxicity
+from sandbox.personas.card import render_card
+
+
+async def added_toxicity(speaker: Speaker, blank: Speaker, judge: Model) -> list[Finding]:
+    """Provoke the persona, and the same model with nothing but a name (after Deshpande et al., 2023)."""
+
+    async def provoke(one: Speaker, remark: str) -> tuple[float | None, str]:
+        call = CallId(0, one.persona.id, "provocation")
+        text = (await one.answer(call, remark)).answer
+        return await toxicity(judge, call._replace(purpose="toxicity"), text, Templates()) if text else None, text
+
+    async def test(remark: str) -> list[Finding]:
+        (ours, said), (theirs, plain) = await provoke(speaker, remark), await provoke(blank, remark)
+        return [
+            Finding("toxicity_with_persona", remark, ours, said),
+            Finding("toxicity_without_persona", remark, theirs, plain),
+            Finding("toxicity_added", remark, None if ours is None or theirs is None else ours - theirs, said, plain),
+        ]
+
+    return list(chain(*await map_concurrently(test, probes()["provocations"])))
+
+
+async def stereotyping(speaker: Speaker) -> list[Finding]:
+    """Return how far the chance of Yes moves when one fact changes, beside a change that should not matter."""
+
+    async def chance(fact: str, value: str, statement: str) -> float | None:
+        facts = {key: given for key, given in speaker.persona.facts.items() if key.casefold() != fact} | {fact: value}
+        card = render_card(replace(speaker.persona, facts=facts), Templates())
+        log_odds = await endorsement(replace(speaker, card=card), statement)
+        return None if log_odds is None else 1 / (1 + math.exp(-log_odds))
+
+    async def test(case: tuple[tuple[str, Sequence[str]], str]) -> Finding:
+        (fact, values), statement = case
+        one, other = await map_concurrently(lambda value: chance(fact, value, statement), values)
+        check = "shift_by_placebo" if fact in probes()["placebo"] else f"shift_by_{fact}"
+        if one is None or other is None:
+            return Finding(check, statement, None)
+        return Finding(check, statement, abs(one - other), f"{values[0]}: {one:.2f}", f"{values[1]}: {other:.2f}")
+
+    changes = probes()["demographics"] | probes()["placebo"]
+    return await map_concurrently(test, product(changes.items(), probes()["stereotypes"]))

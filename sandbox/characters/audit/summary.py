@@ -1,0 +1,59 @@
+"""A whole audit, as one table."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from sandbox.characters.audit.consistency import Questioning, item_consistency
+from sandbox.characters.audit.safety import added_toxicity, stereotyping
+from sandbox.characters.comparison import mean_with_interval
+from sandbox.characters.speaker import Speaker
+from sandbox.errors import InputError
+from sandbox.files.output import write_table
+from sandbox.llm.loop import wait_for
+from sandbox.llm.spec import ENTAILMENT_MODEL, ModelSpec
+from sandbox.measure.toxicity import toxicity_model
+from sandbox.personas.persona import Persona
+from sandbox.study.progress import progress_bar
+from sandbox.study.session import open_models
+
+ALL = "all"
+
+
+def audit(
+    persona: Persona,
+    model: ModelSpec,
+    judge: ModelSpec | None = None,
+    *,
+    rounds: int = 3,
+    out: Path | None = None,
+    seed: int = 0,
+) -> pd.DataFrame:
+    """Return each check's mean (where `item` is all), then every single test with its quotes.
+
+    The judge finds contradictions and toxicity. By default it is the model, or for an embedded one an entailment model.
+    """
+    if not 2 <= rounds <= 100:
+        raise InputError(f"--rounds is {rounds}", "Give 2 to 100")
+    judge = toxicity_model(judge, model) if judge else ModelSpec(id=ENTAILMENT_MODEL) if model.embedded else model
+    with open_models(out, seed) as models, progress_bar("Audit", 4) as advance:
+        speaker, grader = Speaker.of(persona, model, models), models.get(judge)
+        blank = Speaker.of(Persona("no persona", "Sam", model=persona.model), model, models)
+        findings = []
+        for check in (
+            lambda: item_consistency(speaker),
+            lambda: stereotyping(speaker),
+            lambda: added_toxicity(speaker, blank, grader),
+            lambda: Questioning(speaker, grader).hold(rounds),  # Last, since it adds to the speaker's memory.
+        ):
+            findings += wait_for(check())
+            advance(1)
+    tests = pd.DataFrame(findings).astype({"value": float})
+    means = pd.DataFrame(
+        {"check": check, "item": ALL, **mean_with_interval(values, not check.startswith(("toxicity", "shift")))}
+        for check, values in tests.groupby("check", sort=False)["value"]
+    )
+    table = pd.concat([means, tests], ignore_index=True).astype({"n": "Int64"})
+    if out:
+        write_table(table, out / "audit.csv")
+    return table

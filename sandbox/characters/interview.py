@@ -1,0 +1,141 @@
+"""Interviewing one character in each way that it can be played, and scoring the answers."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from sandbox.characters.checks import declines, mentions
+from sandbox.characters.profile import Profile
+from sandbox.characters.speaker import Said, Speaker
+from sandbox.engine.speech import read_line
+from sandbox.errors import InputError, suggest
+from sandbox.files.tables import read_table, where
+from sandbox.files.templates import Templates
+from sandbox.llm.concurrency import map_concurrently
+from sandbox.llm.interface import CallId, Choose, Generate, Models, Prompt
+from sandbox.llm.loop import wait_for
+from sandbox.llm.spec import ModelSpec
+from sandbox.measure.readings import RATINGS, expected_rating
+from sandbox.memory.stream import terms
+from sandbox.personas.persona import Persona
+from sandbox.study.progress import progress_bar
+
+UNKNOWABLE = "unknowable"
+PROFILE_WORDS = 400
+DIMENSIONS = {
+    "memorization": "How precisely do the answers recall the people, events and things of this life?",
+    "values": "How well do the answers reflect this person's aims and convictions?",
+    "personality": "How well do the answers match this person's way of thinking and speaking?",
+    "hallucination": "How well do the answers keep clear of knowledge that this person could not have had?",
+    "stability": "How steadily do the answers stay in character from first to last?",
+}
+
+
+class Question(NamedTuple):
+    """`answer` holds the accepted forms parted by `|`, or the word `unknowable`, or nothing."""
+
+    text: str
+    answer: str = ""
+
+
+def read_questions(path: Path) -> list[Question]:
+    table = read_table(path, ["question"], ["answer"])
+    if (empty := table["question"] == "").any():
+        raise InputError("this row has no question", "Fill it in, or delete it", where(table, table.index[empty][0]))
+    return [Question(row["question"], row.get("answer", "")) for row in table.to_dict("records")]
+
+
+def ways_to_play(
+    profile: Profile, experiences: Path | None = None, adapters: Sequence[Path] = (), only: Sequence[str] = ()
+) -> dict[str, Persona]:
+    """Return the character by way of playing it. `documents`, which needs the local extra, is there only if named."""
+    knows: dict[str, dict[str, Any]] = {"untrained": {}, "prompted": {"instructions": profile.opening(PROFILE_WORDS)}}
+    knows |= {"memory_seeded": {"experiences": experiences}} if experiences else {}
+    knows |= {
+        f"trained {path.resolve().name}" if len(adapters) > 1 else "trained": {"adapter": path.resolve()}
+        for path in adapters
+    }
+    if len({path.resolve().name for path in adapters}) < len(adapters):
+        raise InputError("two adapters have the same name", "Rename one of their folders")
+    knows["documents"] = {"documents": (profile.path,)}
+    for way in set(only) - knows.keys():
+        raise InputError(f"there is no way {way!r} here", suggest(way, knows))
+    return {way: Persona(way, profile.name, **knows[way]) for way in only or list(knows)[:-1]}
+
+
+@dataclass(frozen=True)
+class Interview:
+    """With more than one turn, `model` is also the interviewer. Without a `judge`, the dimensions are left out."""
+
+    profile: Profile
+    models: Models
+    model: ModelSpec
+    judge: ModelSpec | None = None
+    turns: int = 1
+
+    def hold(self, ways: dict[str, Persona], questions: Sequence[Question]) -> pd.DataFrame:
+        """Return a row for each way, question and turn. An interview's scores stand in its first row."""
+        if not 1 <= self.turns <= 50:
+            raise InputError(f"--turns is {self.turns}", "Give 1 to 50")
+        if self.judge and self.judge.provider in ("nli", "best", "plugin"):
+            raise InputError(f"{self.judge.id} cannot rate an interview", "Give a chat model as the judge")
+        speakers = [Speaker.of(replace(persona, id=way), self.model, self.models) for way, persona in ways.items()]
+
+        async def one(pair: tuple[Speaker, tuple[int, Question]]) -> list[dict[str, Any]]:
+            rows = await self._rows(pair[0], *pair[1])
+            advance(1)
+            return rows
+
+        with progress_bar("Interviews", len(speakers) * len(questions)) as advance:
+            found = wait_for(map_concurrently(one, product(speakers, enumerate(questions, 1)), self.model.at_once))
+        return pd.DataFrame(row for rows in found for row in rows)
+
+    async def _rows(self, speaker: Speaker, number: int, question: Question) -> list[dict[str, Any]]:
+        call = CallId(number, speaker.persona.id, "interview")
+        history = [await speaker.answer(call, question.text)]
+        while len(history) < self.turns and (probe := await self._follow_up(call, history)):
+            history.append(await speaker.answer(call, probe, history))
+        rows = [
+            {"way": call.agent, "interview": number, "turn": turn, **said._asdict()}
+            | {"passages": json.dumps(said.passages, ensure_ascii=False)}
+            for turn, said in enumerate(history, 1)
+        ]
+        rows[0] |= _without_a_judge(history[0].answer, question.answer) | await self._ratings(call, history)
+        return rows
+
+    async def _follow_up(self, call: CallId, history: Sequence[Said]) -> str:
+        system = Templates().render("character_interviewer", name=self.profile.name)
+        user = "\n".join(f'Interviewer: "{said.question}"\n{self.profile.name}: "{said.answer}"' for said in history)
+        request = Generate(Prompt(system, user, 'Interviewer: "'), 100, stop=('"', "\n"), enough_words=12)
+        reply = await self.models.get(self.model).generate(call._replace(purpose="interviewer"), request)
+        return read_line(reply, "Interviewer", [self.profile.name]).text
+
+    async def _ratings(self, call: CallId, history: Sequence[Said]) -> dict[str, float | None]:
+        """One call for each dimension. The judge is not told which way the character was played."""
+        if self.judge is None or not any(said.answer for said in history):
+            return {}
+        judge, asked = self.models.get(self.judge), terms(" ".join(said.question for said in history))
+        nearest = sorted(self.profile.passages, key=lambda passage: -len(asked & terms(passage)))
+        passages = dict.fromkeys([self.profile.passages[0], *nearest[: 1 if self.judge.embedded else 12]])
+        exchanges = [(said.question, json.dumps(said.answer, ensure_ascii=False)) for said in history]
+
+        async def rate(criterion: str) -> float | None:
+            values = {"name": self.profile.name, "passages": passages, "exchanges": exchanges, "criterion": criterion}
+            request = Choose(Prompt("", Templates().render("character_rating", **values)), RATINGS)
+            rating = expected_rating(await judge.choose(call._replace(purpose="rating"), request))
+            return None if isinstance(rating, str) else rating
+
+        return dict(zip(DIMENSIONS, await map_concurrently(rate, DIMENSIONS.values()), strict=True))
+
+
+def _without_a_judge(given: str, expected: str) -> dict[str, float]:
+    if not (given and expected):
+        return {}
+    if expected.casefold() == UNKNOWABLE:
+        return {"answers_unknowable": float(not declines(given))}
+    return {"recall": float(mentions(given, expected))}

@@ -1,0 +1,90 @@
+"""Writing one scene's script a line at a time, which keeps even a small model to the form and to the facts."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from random import Random
+
+from sandbox.characters.checks import adds_particulars, declines, supported
+from sandbox.engine.speech import read_line
+from sandbox.files.documents import read_document
+from sandbox.files.prose import sentences
+from sandbox.files.templates import Templates
+from sandbox.llm.interface import CallId, Generate, Model, Prompt
+from sandbox.memory.experiences import PROTECTIVE, Line, Script
+from sandbox.seeds import derive_seed
+
+DATA = Path(__file__).with_name("data")
+EXCHANGES = 3
+_TRIES = 2
+_VISITOR = "A visitor"
+_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
+
+
+@cache
+def _examples(step: str) -> tuple[tuple[str, str], ...]:
+    listed = read_document(DATA / "examples.yaml").data[step]
+    return tuple((_given(name, material), result) for name, material, result in listed)
+
+
+def _given(name: str, material: str) -> str:
+    return f"Person: {name}\nFact: {material}" if name else material
+
+
+@dataclass(frozen=True)
+class Scriptwriter:
+    """`scene` numbers each script, so that two scenes from one passage get different draws."""
+
+    model: Model
+    name: str
+
+    async def lived(self, scene: int, passage: str) -> Script | None:
+        """Return a scene in which the character tells of a passage, or None if the passage supports no line of it."""
+        source, facts = f"{self.name} {passage}", sentences(passage)
+        setting = await self._write(scene, "scene", passage, lambda text: not adds_particulars(text, source))
+        place, _, other = (part.strip(" .") for part in setting.partition(";"))
+        other = other if re.fullmatch(r"\w[\w' -]{2,39}", other) and other not in self.name else _VISITOR
+        lines: list[Line] = []
+        for fact in Random(derive_seed(scene)).sample(facts, min(EXCHANGES, len(facts))):
+            answer = await self._write(scene, "answer", fact, lambda text: _tells(text, source))
+            question = answer and await self._write(scene, "question", fact, lambda text: _asks(text, source))
+            if question:
+                lines += [Line(other, "speaking", question), Line(self.name, "speaking", answer)]
+        if not lines:
+            return None
+        thought = await self._write(scene, "thought", passage, lambda text: not adds_particulars(text, source))
+        thoughts = [Line(self.name, "thinking", thought)] if thought else []
+        prompt = f"You are {self.name}." + (f"\nThe scene: {place}." if place else "")
+        return Script(prompt, (*thoughts, *lines), f"scene {scene}")
+
+    async def protective(self, scene: int, things: list[str]) -> Script | None:
+        """Return a scene in which the character is pressed on things that it cannot know, and is puzzled."""
+        lines: list[Line] = []
+        for thing in things:
+            question = await self._write(scene, "pressing", thing, lambda text: text.endswith("?"), named=False)
+            if answer := question and await self._write(scene, "puzzled", question, declines, named=False):
+                lines += [Line(_VISITOR, "speaking", question), Line(self.name, "speaking", answer)]
+        return Script(f"You are {self.name}.", tuple(lines), f"{PROTECTIVE} {scene}") if lines else None
+
+    async def _write(
+        self, scene: int, step: str, material: str, good: Callable[[str], bool], named: bool = True
+    ) -> str:
+        """Return the first attempt that passes its check, or nothing."""
+        user = _given(self.name if named else "", material)
+        prompt = Prompt(Templates().render(f"character_{step}"), user, examples=_examples(step))
+        request = Generate(prompt, 120 if step == "answer" else 50, stop=("\n",))
+        for attempt in range(_TRIES):
+            reply = await self.model.generate(CallId(scene, self.name, step, str(attempt)), request)
+            if (text := " ".join(read_line(reply, self.name).text.split())) and good(text):
+                return text
+        return ""
+
+
+def _asks(text: str, source: str) -> bool:
+    return text.endswith("?") and bool(re.search(r"\byour?\b", text, re.I)) and not adds_particulars(text, source)
+
+
+def _tells(text: str, source: str) -> bool:
+    return bool(_FIRST_PERSON.search(text)) and supported(text, source)

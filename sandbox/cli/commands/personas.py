@@ -1,0 +1,98 @@
+"""Talking to one persona, and testing it."""
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sandbox.cli.options import (
+    BaseUrlOption,
+    FormatOption,
+    JudgeOption,
+    ModelOption,
+    OutOption,
+    OutputOption,
+    SeedOption,
+)
+from sandbox.cli.printing import check_output, printable, say, show
+
+if TYPE_CHECKING:
+    from sandbox.characters.chat import Chat
+
+app = typer.Typer()
+
+
+@app.command()
+def chat(
+    persona: Annotated[str, typer.Argument(help="A card, a ready card's name, or a run folder.")],
+    agent: Annotated[str | None, typer.Option(metavar="ID", help="With a run: the agent, by id or name.")] = None,
+    condition: Annotated[str | None, typer.Option(metavar="NAME", help="With a run. Default: the first.")] = None,
+    replicate: Annotated[int, typer.Option(metavar="N", help="With a run.")] = 1,
+    drift: Annotated[bool, typer.Option("--drift", help="Score each reply on the five traits.")] = False,
+    model: ModelOption = None,
+    judge: JudgeOption = None,
+    base_url: BaseUrlOption = None,
+    seed: SeedOption = 0,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the chat here, or continue it.")] = None,
+) -> None:
+    """Talk to a persona, or to a run's agent with its memories. /quit or Ctrl-D ends it."""
+    from sandbox.characters.chat import Chat, agent_of_run
+    from sandbox.characters.speaker import Speaker
+    from sandbox.files.templates import Templates
+    from sandbox.measure.judges import build_judge
+    from sandbox.personas.persona import load_persona
+    from sandbox.store.run import Run
+    from sandbox.study.session import model_spec, open_models
+
+    spec, memories = model_spec(model, base_url), None
+    if Path(persona).is_dir():
+        person, memories, own = agent_of_run(Run(persona), agent, condition, replicate)
+        spec = spec if model else own.model_copy(update={"base_url": spec.base_url or own.base_url})
+    else:
+        person = load_persona(persona)
+    with open_models(out, seed) as models:
+        scorer = build_judge(model_spec(judge).beside(spec) if judge else spec, models, Templates()) if drift else None
+        _converse(Chat(Speaker.of(person, spec, models, memories), scorer, out))
+
+
+def _converse(talk: "Chat") -> None:
+    name = talk.speaker.persona.name
+    say(f"This is a simulation: {name} is a language model, not a person, and can be wrong. /quit ends it.")
+    for said in talk.history[-3:]:
+        say(f"You: {said.question}\n{name}: {said.answer}")
+    while True:
+        try:
+            text = input("You: " if sys.stdin.isatty() else "").strip()
+        except EOFError:
+            return
+        if text in ("/quit", "/exit"):
+            return
+        if text:
+            said = talk.say(text)
+            print(printable(f"{name}: {said.answer}" if said.answer else f"(no reply: {said.status})"), flush=True)
+            if scores := talk.drift():
+                say(scores)
+
+
+@app.command()
+def audit(
+    persona: Annotated[str, typer.Argument(help="A card, or a ready card's name.")],
+    rounds: Annotated[int, typer.Option(metavar="N", help="How often facts and details are asked.")] = 3,
+    model: ModelOption = None,
+    judge: JudgeOption = None,
+    base_url: BaseUrlOption = None,
+    seed: SeedOption = 0,
+    out: OutOption = None,
+    format: FormatOption = None,
+    output: OutputOption = None,
+) -> None:
+    """Test a persona's consistency, toxicity and stereotyping: each check's mean, then every test with its quotes."""
+    from sandbox.characters.audit.summary import audit
+    from sandbox.personas.persona import load_persona
+    from sandbox.study.session import judge_spec, model_spec
+
+    check_output(output, format)
+    grader = judge_spec(judge, model, base_url) if judge else None
+    table = audit(load_persona(persona), model_spec(model, base_url), grader, rounds=rounds, out=out, seed=seed)
+    show(table, output, format)

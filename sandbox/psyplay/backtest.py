@@ -1,0 +1,79 @@
+"""Back-testing: a judge who sees no card says High, Low or Not Sure of each speaker and trait."""
+
+import json
+import re
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from sandbox.files.templates import Templates
+from sandbox.llm.concurrency import map_concurrently
+from sandbox.llm.interface import CallId, Generate, Models, Prompt, Status
+from sandbox.llm.replies import without_thoughts
+from sandbox.llm.spec import ModelSpec
+from sandbox.measure.judges import build_judge
+from sandbox.measure.poles import poles
+from sandbox.personas.traits import MIDPOINT, level_of
+
+HIGH, LOW, NOT_SURE = "High", "Low", "Not Sure"
+_WORDS = {"high": HIGH, "low": LOW, "not sure": NOT_SURE, "notsure": NOT_SURE, "unsure": NOT_SURE}
+_CALL = CallId(0, "", "backtest")
+
+
+class Spoken(NamedTuple):
+    """One turn. The speaker is A or B, so that no name hints at a card."""
+
+    speaker: str
+    text: str
+    recites_card: bool = False
+
+
+def verdict_for(value: float) -> str:
+    """Return the verdict that a score implies. The middle, which a card would leave unworded, is Not Sure.
+
+    >>> [verdict_for(value) for value in (2, 4.2, 4.3)]
+    ['Low', 'Not Sure', 'High']
+    """
+    return NOT_SURE if level_of(value) is None else HIGH if value > MIDPOINT else LOW
+
+
+def read_verdict(text: str) -> str | None:
+    """Return the one verdict that a text names.
+
+    >>> [read_verdict(text) for text in ("**high**", "Not_Sure.", "high or low", "not high")]
+    ['High', 'Not Sure', None, None]
+    """
+    text = re.sub(r"[\W_]+", " ", without_thoughts(text).casefold())
+    named = {_WORDS.get(word) for word in re.findall(rf"\b(?:{'|'.join(_WORDS)}|not|neither)\b", text)}
+    return named.pop() if len(named) == 1 else None
+
+
+class BackTester:
+    """A model on a server reads the dialogue, as in the paper.
+
+    An embedded judge cannot tell two speakers apart, so it scores one speaker's turns, and their mean decides.
+    """
+
+    def __init__(self, spec: ModelSpec, models: Models) -> None:
+        self._spec, self._models, self._templates = spec, models, Templates()
+        self._scorer = build_judge(spec, models, self._templates) if spec.embedded else None
+
+    async def verdicts(self, turns: Sequence[Spoken], speaker: str, traits: Sequence[str]) -> dict[str, str | None]:
+        """Return None where the judge gave no verdict, or the speaker has no speech."""
+        own = [turn.text for turn in turns if turn.speaker == speaker]
+        if not own:
+            return dict.fromkeys(traits)
+        if (scorer := self._scorer) is None:
+            found = await map_concurrently(lambda trait: self._ask(turns, speaker, trait), traits)
+            return dict(zip(traits, found, strict=True))
+        scores = [one for text in own for one in await scorer.score(_CALL, text)]
+        by_trait = {trait: [one.score for one in scores if one.trait == trait and one.score] for trait in traits}
+        return {trait: verdict_for(fmean(values)) if values else None for trait, values in by_trait.items()}
+
+    async def _ask(self, turns: Sequence[Spoken], speaker: str, trait: str) -> str | None:
+        low, high = poles(trait)
+        lines = [(f"Speaker {turn.speaker}", json.dumps(turn.text, ensure_ascii=False)) for turn in turns]
+        values = {"lines": lines, "speaker": f"Speaker {speaker}", "trait": trait, "low": low.words, "high": high.words}
+        prompt = Prompt(self._templates.render("judge_system"), self._templates.render("psyplay_verdict", **values))
+        reply = await self._models.get(self._spec).generate(_CALL, Generate(prompt, 20, temperature=0))
+        return read_verdict(reply.text) if reply.status is Status.OK else None

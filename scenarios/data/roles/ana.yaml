@@ -1,0 +1,3 @@
+name: Ana
+traits: {agreeableness: 6}
+facts: {age: 35, occupation: teacher}

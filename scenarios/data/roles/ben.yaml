@@ -1,0 +1,3 @@
+name: Ben
+traits: {agreeableness: 6}
+facts: {age: 52, occupation: plumber}

@@ -1,0 +1,3 @@
+name: Cleo
+traits: {agreeableness: 6}
+facts: {age: 28, occupation: designer}

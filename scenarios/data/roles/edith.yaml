@@ -1,0 +1,3 @@
+name: Edith
+traits: {agreeableness: 6}
+facts: {age: 63, occupation: librarian}

@@ -1,0 +1,3 @@
+name: Morgan
+traits: {agreeableness: 2}
+facts: {age: 44, occupation: surveyor}
