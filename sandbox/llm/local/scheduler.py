@@ -6,7 +6,7 @@ from threading import Event
 import torch
 
 from sandbox.errors import SandboxError
-from sandbox.llm.interface import Choose
+from sandbox.llm.interface import Choose, Reply
 from sandbox.llm.local.adapters import Adapters
 from sandbox.llm.local.backend import Call, settle
 from sandbox.llm.local.choosing import choose
