@@ -87,7 +87,8 @@ def write_experiences(
         for wanted, sign, flaw in ((scenes, 1, "unsupported"), (protective, -1, "not puzzled")):
             goal, tried = len(found.scripts) + wanted, 0
             while (count := min(goal - len(found.scripts), _TRIES_PER_SCENE * wanted - tried)) > 0:
-                numbers = [sign * number for number in range(tried + 1, (tried := tried + count) + 1)]
+                numbers = [sign * number for number in range(tried + 1, tried + count + 1)]
+                tried += count
                 for script in wait_for(map_concurrently(write, numbers, model.spec.at_once)):
                     found.add(script, flaw)
     if not found.scripts:

@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+LLAMA := .cache/llama
+GGUF ?= .cache/model.gguf
+TO_GGUF ?= ../shared/tools/smollm2_to_gguf.py
+
+.PHONY: demo test lint wheel reference bench llama-server
+
+demo: .venv/ready
+	$(BIN)/sandbox run scenarios/quickstart.yaml
+
+test: .venv/ready
+	$(BIN)/pytest -q -n 2 --dist loadfile
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# Installs the wheel and the git URL outside the checkout, and runs the quickstart from each.
+wheel: .venv/ready
+	$(BIN)/pytest -q -m install
+
+reference: .venv/ready
+	$(BIN)/python docs/write_reference.py
+
+bench: .venv/ready
+	$(BIN)/python -m analysis.benchmarks
+
+# Starts a real llama-server on loopback, runs its tests, and stops it.
+llama-server: .venv/ready $(LLAMA)/bin/llama-server $(GGUF)
+	LLAMA_SERVER=$(LLAMA)/bin/llama-server LLAMA_MODEL=$(GGUF) $(BIN)/pytest -q tests/llm/test_llama_server.py
+
+$(LLAMA)/bin/llama-server:
+	micromamba create -q -y -p $(abspath $(LLAMA)) -c conda-forge "llama.cpp=*=cpu*"
+
+$(GGUF): | .venv/ready
+	mkdir -p $(@D)
+	$(BIN)/python $(TO_GGUF) HuggingFaceTB/SmolLM2-360M-Instruct $@
+
+# pip installs torch, since it honours a machine's own choice of build. uv installs the rest, since it is faster.
+.venv/ready: pyproject.toml constraints.txt
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -c constraints.txt torch uv
+	$(BIN)/uv pip install -q --python $(BIN)/python -c constraints.txt -e ".[local,dev]"
+	touch $@

@@ -1,0 +1,88 @@
+import io
+import itertools
+import os
+from typing import NamedTuple
+
+import pandas as pd
+import pytest
+from hypothesis import HealthCheck, settings
+
+import sandbox
+from sandbox.cli.main import main
+from sandbox.llm import providers
+from sandbox.scenario.overrides import overlay
+from tests.server import Server
+
+settings.register_profile(
+    "seeded", derandomize=True, max_examples=60, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # Test processes run side by side.
+
+
+@pytest.fixture(autouse=True)
+def _isolated(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(providers, "FIRST_BACKOFF_SECONDS", 0.001)
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+
+
+@pytest.fixture
+def server():
+    yield (running := Server())
+    running.close()
+
+
+@pytest.fixture
+def scenario(server):
+    """Return a small scenario on the test server, with changes. `a__b` stands for the key `a.b`."""
+
+    def build(**changes):
+        base = {
+            "name": "test",
+            "model": {"id": "openai:test", "base_url": server.url, "price": {"input": 1, "output": 2}},
+            "conversation": {"topic": "Lunch", "rounds": 3},
+            "measure": [],
+        }
+        return overlay(base, {key.replace("__", "."): value for key, value in changes.items()})
+
+    return build
+
+
+@pytest.fixture
+def study(scenario):
+    """Run that scenario, by default in a new folder."""
+    numbers = itertools.count()
+
+    def run(out=None, options=None, **changes):
+        options = {"report": False, "progress": False} | (options or {})
+        return sandbox.run_study(scenario(**changes), out or f"run{next(numbers)}", **options)
+
+    return run
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def table(self):
+        assert self.code == 0, self.err
+        return pd.read_csv(io.StringIO(self.out))
+
+
+@pytest.fixture
+def cli(capsys):
+    def call(*arguments):
+        capsys.readouterr()
+        return Result(main(list(map(str, arguments))), *capsys.readouterr())
+
+    return call
+
+
+@pytest.fixture
+def served(server):
+    """The flags that point a command at the test server."""
+    return "--model", "openai:test", "--base-url", server.url

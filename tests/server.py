@@ -1,0 +1,162 @@
+"""A loopback server that speaks OpenAI's chat and batch APIs. A reply depends on the request alone.
+
+For the benchmarks it also runs by itself: python -m tests.server PORT
+"""
+
+import asyncio
+import hashlib
+import json
+import math
+import re
+import sys
+import threading
+
+from aiohttp import web
+
+from sandbox.measure.inventory import load_inventory
+from sandbox.measure.poles import poles
+from sandbox.personas.traits import MARKERS, TRAITS
+
+ANCHORS = {text: 6 if high else 2 for trait in TRAITS for high in (0, 1) for text in poles(trait)[high].texts}
+ITEMS = {item.text: item for item in load_inventory().items}
+TOKEN = re.compile(r"tok[0-9a-f]{10}")
+"""Each utterance holds one, so that a test can tell who has heard it."""
+
+
+def digest(*parts):
+    return int(hashlib.blake2b(repr(parts).encode(), digest_size=5).hexdigest(), 16)
+
+
+def text_of(body):
+    return "\n".join(str(message["content"]) for message in body["messages"])
+
+
+def rating(prompt):
+    """Rate anchors and cards as a good model would, and anything else at random."""
+    quoted = re.findall(r'"(.*)"', prompt)[-1]
+    if item := ITEMS.get(quoted):
+        high, low = (bool(re.search(rf"(bit|very|extremely) {MARKERS[item.trait, pole][0]},", prompt)) for pole in (1, 0))
+        return 4 + 2 * item.key * (high - low)
+    return ANCHORS.get(quoted, 2 + digest(prompt) % 5)
+
+
+def fitting(schema, luck):
+    if "enum" in schema:
+        return schema["enum"][luck % len(schema["enum"])]
+    if schema.get("type") == "object":
+        return {name: fitting(part, luck) for name, part in schema["properties"].items()}
+    if schema.get("type") == "array":
+        return schema["items"]["enum"]
+    return schema.get("minimum", 3) if schema.get("type") in ("integer", "number") else "Words"
+
+
+class Server:
+    """`script(body)` may return a reply's text, fields of its choice, or (status, error) in place of the usual."""
+
+    def __init__(self, port=0):
+        self.script = lambda body: None
+        self.logprobs, self.latency, self.keep = True, 0.0, True
+        self.requests, self.keys = [], set()
+        self.count = self.in_flight = self.most_in_flight = 0
+        self.files, self.batches, self.batches_end = {}, {}, True
+        self._loop = asyncio.new_event_loop()
+        threading.Thread(target=self._loop.run_forever, daemon=True).start()
+        self.url = asyncio.run_coroutine_threadsafe(self._start(port), self._loop).result()
+
+    def close(self):
+        asyncio.run_coroutine_threadsafe(self._runner.cleanup(), self._loop).result()
+        self._loop.call_soon_threadsafe(self._loop.stop)
+
+    @property
+    def prompts(self):
+        return list(map(text_of, self.requests))
+
+    async def _start(self, port):
+        app = web.Application(client_max_size=2**28)
+        app.router.add_post("/v1/chat/completions", self._chat)
+        app.router.add_post("/v1/files", self._upload)
+        app.router.add_get("/v1/files/{id}/content", self._download)
+        app.router.add_post("/v1/batches", self._create_batch)
+        app.router.add_get("/v1/batches/{id}", self._batch)
+        app.router.add_post("/v1/reset", self._reset)
+        self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await self._runner.setup()
+        await web.TCPSite(self._runner, "127.0.0.1", port, backlog=1024).start()
+        return f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+
+    async def _reset(self, request):
+        """Set the latency and any fixed reply, and return the counts since the last time."""
+        counts, wanted = {"calls": self.count, "most_in_flight": self.most_in_flight}, await request.json()
+        self.latency, self.script = wanted["latency"], lambda body: wanted["reply"]
+        self.count = self.most_in_flight = 0
+        return web.json_response(counts)
+
+    async def _chat(self, request):
+        body = await request.json()
+        self.keys.add(request.headers.get("Authorization"))
+        self.in_flight += 1
+        self.most_in_flight = max(self.most_in_flight, self.in_flight)
+        try:
+            status, answer = self._answer(body)
+            await asyncio.sleep(self.latency)
+        finally:
+            self.in_flight -= 1
+        return web.json_response(answer, status=status)
+
+    def _answer(self, body):
+        self.count += 1
+        self.requests += [body] * self.keep
+        given = self.script(body)
+        if isinstance(given, tuple):
+            return given[0], {"error": {"message": given[1]}}
+        choice = {"message": {"role": "assistant", "content": given}} if isinstance(given, str) else given
+        choice = {"index": 0, "finish_reason": "stop", **(choice or self._usual(body))}
+        read = len(text_of(body)) // 4
+        usage = {"prompt_tokens": read, "completion_tokens": 6, "total_tokens": read + 6}
+        head = {"id": "1", "object": "chat.completion", "created": 0, "model": body["model"]}
+        return 200, head | {"choices": [choice], "usage": usage}
+
+    def _usual(self, body):
+        prompt, shares = text_of(body), {}
+        luck = digest(prompt, body.get("seed"))
+        if "response_format" in body:
+            text = json.dumps(fitting(body["response_format"]["json_schema"]["schema"], luck))
+        elif "one digit" in prompt:
+            shares = {(text := str(rating(prompt))): 0.8, str(1 + digest(prompt) % 7) + " ": 0.2}
+        elif re.search("Yes or No|No or Yes", prompt):
+            yes = (1 + digest(prompt) % 98) / 100
+            text, shares = "Yes" if yes > 0.5 else "No", {"Yes": yes, "No": 1 - yes}
+        else:
+            text = f"Well, tok{luck:010x} is my view."
+        top = [{"token": token, "logprob": math.log(share), "bytes": None} for token, share in shares.items()]
+        wanted = top and self.logprobs and body.get("logprobs")
+        logprobs = {"content": [{**top[0], "token": text, "top_logprobs": top}]} if wanted else None
+        return {"message": {"role": "assistant", "content": text}, "logprobs": logprobs}
+
+    async def _upload(self, request):
+        self.files[name := f"file-{len(self.files)}"] = (await request.post())["file"].file.read()
+        return web.json_response({"id": name})
+
+    async def _download(self, request):
+        return web.Response(body=self.files[request.match_info["id"]])
+
+    async def _create_batch(self, request):
+        results = []
+        for line in map(json.loads, self.files[(await request.json())["input_file_id"]].splitlines()):
+            status, body = self._answer(line["body"])
+            results.append({"custom_id": line["custom_id"], "response": {"status_code": status, "body": body}})
+        self.batches[name := f"batch-{len(self.batches)}"] = len(results)
+        self.files[f"{name}-out"] = "\n".join(map(json.dumps, reversed(results))).encode()
+        return web.json_response({"id": name, "status": "validating"})
+
+    async def _batch(self, request):
+        name = request.match_info["id"]
+        done = {"status": "completed", "output_file_id": f"{name}-out"}
+        return web.json_response({"id": name} | (done if self.batches_end else {"status": "in_progress"}))
+
+
+if __name__ == "__main__":
+    server = Server(int(sys.argv[1]))
+    server.keep = False
+    print(server.url, flush=True)
+    threading.Event().wait()
