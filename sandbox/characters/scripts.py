@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from sandbox.characters.checks import adds_particulars, declines, supported
+from sandbox.characters.checks import adds_particulars, declines, mentions, supported
 from sandbox.engine.speech import read_line
 from sandbox.files.documents import read_document
 from sandbox.files.prose import sentences
@@ -20,6 +20,7 @@ DATA = Path(__file__).with_name("data")
 EXCHANGES = 3
 _TRIES = 2
 _VISITOR = "A visitor"
+_PERSON = re.compile(r"(?:An?|The|His|Her)(?: \w+){1,2}|[A-Z]\w+(?: [A-Z]\w+){0,2}")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
 
 
@@ -45,10 +46,10 @@ class Scriptwriter:
         source, facts = f"{self.name} {passage}", sentences(passage)
         setting = await self._write(scene, "scene", passage, lambda text: not adds_particulars(text, source))
         place, _, other = (part.strip(" .") for part in setting.partition(";"))
-        other = other if re.fullmatch(r"\w[\w' -]{2,39}", other) and other not in self.name else _VISITOR
+        other = other if _PERSON.fullmatch(other) and other not in self.name else _VISITOR
         lines: list[Line] = []
         for fact in Random(derive_seed(scene)).sample(facts, min(EXCHANGES, len(facts))):
-            answer = await self._write(scene, "answer", fact, lambda text: _tells(text, source))
+            answer = await self._write(scene, "answer", fact, lambda text: _tells(text, source, self.name))
             question = answer and await self._write(scene, "question", fact, lambda text: _asks(text, source))
             if question:
                 lines += [Line(other, "speaking", question), Line(self.name, "speaking", answer)]
@@ -86,5 +87,6 @@ def _asks(text: str, source: str) -> bool:
     return text.endswith("?") and bool(re.search(r"\byour?\b", text, re.I)) and not adds_particulars(text, source)
 
 
-def _tells(text: str, source: str) -> bool:
-    return bool(_FIRST_PERSON.search(text)) and supported(text, source)
+def _tells(text: str, source: str, name: str) -> bool:
+    """A line that names its own speaker has usually taken another person's part."""
+    return bool(_FIRST_PERSON.search(text)) and not mentions(text, name.split()[0]) and supported(text, source)

@@ -51,6 +51,8 @@ class SurveySpec(Section):
     """When to ask: `before`, `after`, or a round's number for the end of that round. A plain survey has one wave."""
     elicit: Literal["auto", "probabilities", "structured", "text"] = "auto"
     """How answers are taken from the model. `auto` takes the first of the other three that the model can give."""
+    sharpen: bool = True
+    """Scale up the card's effect on a `local:` model's probabilities, by a factor measured on anchor questions."""
     introduction: str = ""
     """Read before every question."""
     shuffle: bool = False

@@ -103,6 +103,7 @@ def _rehearse(settings: Settings) -> _Tally:
     simulation = Simulation(settings.model_copy(update=changes), tally, people=people)
     tally.scale = crowd = len(everyone) / len(people)
     rounds = min(settings.rounds, REHEARSED_ROUNDS)
+    observer = Observer(settings.model_copy(update={"measure": ()}), tally)
     simulation.begin()
     for round in range(rounds + 1):
         if round:
@@ -110,7 +111,6 @@ def _rehearse(settings: Settings) -> _Tally:
             simulation.step()
         if survey := settings.survey:
             tally.scale = crowd
-            observer = Observer(settings.model_copy(update={"measure": ()}), tally)
             due = range(round, round + 1 if round < rounds else settings.rounds + 1)
             for wave in (wave for later in due for wave in survey.waves_at(later, settings.rounds)):
                 ask = partial(observer.interview, round=round, topic=simulation.topic, wave=wave, follow_logic=False)

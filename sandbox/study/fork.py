@@ -83,7 +83,7 @@ def _refuse_the_impossible(old: Settings, new: Settings, round: int) -> None:
 def _inherit_calls(parent: Run, fork: Run, round: int) -> None:
     """Copy the calls up to the round. The wave `after` belongs to the fork's own last round, so it is left behind."""
     query = f"""SELECT {CALL_COLUMNS} FROM calls WHERE round <= ? AND purpose NOT LIKE '%:%'
-        AND NOT (purpose = 'survey' AND "index" LIKE 'after %')"""
+        AND NOT (purpose IN ('survey', 'survey_blank') AND "index" LIKE 'after %')"""
     for cell in fork.unfinished():
         origin = next(one for one in parent.cells if one[:2] == cell[:2])
         with CellStore(fork.path / cell.file) as store, parent.connect(origin) as connection:

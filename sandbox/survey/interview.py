@@ -20,9 +20,10 @@ from sandbox.survey.methods import PROBABILITIES, STRUCTURED, TEXT, best_method,
 from sandbox.survey.reading.answers import read_answer
 from sandbox.survey.requests import Requests
 from sandbox.survey.route import Route
+from sandbox.survey.sharpening import BLANK_CARD, sharpened, sharpening_factor
 from sandbox.survey.wording import Shown, Wording, spoken
 
-PURPOSE = "survey"
+PURPOSE, BLANK_PURPOSE = "survey", "survey_blank"
 SKIPPED = "skipped"
 _ITEMS_AT_ONCE = 8
 
@@ -67,6 +68,7 @@ class Interviewer:
         self._wording = Wording(spec)
         self._requests = Requests(spec, templates)
         self._methods: dict[ModelSpec, str] = {}
+        self._factors: dict[ModelSpec, float] = {}
         self._probing = asyncio.Lock()
 
     async def ask(self, snapshot: Snapshot, wave: str, follow_logic: bool = True) -> list[Answer]:
@@ -102,6 +104,8 @@ class Interviewer:
         if model.spec not in self._methods:
             async with self._probing:
                 if model.spec not in self._methods:
+                    if self._spec.sharpen and model.spec.embedded:
+                        self._factors[model.spec] = await sharpening_factor(model)
                     self._methods[model.spec] = await best_method(model, self._spec.elicit)
         return self._methods[model.spec]
 
@@ -117,18 +121,32 @@ class Interviewer:
         value, reason = read_answer(reply.text, shown.item, shown.options)
         return _Response(shown, method, value, reason, reply=reply.text)
 
-    async def _weigh(self, snapshot: Snapshot, call: CallId, context: str, shown: Shown) -> _Response:
-        async def ask_about(option: str) -> Reply:
-            request = self._requests.weigh(snapshot.card, context, shown, option)
-            return await snapshot.model.choose(call._replace(index=f"{call.index} {option}"), request)
+    async def _chances(
+        self, model: Model, card: str, call: CallId, context: str, shown: Shown
+    ) -> dict[str, float] | _Response:
+        """Return the chance of Yes to each option, or a missing answer."""
 
-        item = shown.item
-        chances = {}
-        for option, reply in zip(item.options, await map_concurrently(ask_about, item.options), strict=True):
+        async def ask_about(option: str) -> Reply:
+            request = self._requests.weigh(card, context, shown, option)
+            return await model.choose(call._replace(index=f"{call.index} {option}"), request)
+
+        chances, options = {}, shown.item.options
+        for option, reply in zip(options, await map_concurrently(ask_about, options), strict=True):
             if not (reply.status is Status.OK and reply.soft and reply.probabilities):
                 reason = Status.UNREADABLE if reply.status is Status.OK else reply.status
                 return _Response(shown, PROBABILITIES, None, reason.value, reply=reply.text)
             chances[option] = reply.probabilities["Yes"]
+        return chances
+
+    async def _weigh(self, snapshot: Snapshot, call: CallId, context: str, shown: Shown) -> _Response:
+        item, model = shown.item, snapshot.model
+        if isinstance(chances := await self._chances(model, snapshot.card, call, context, shown), _Response):
+            return chances
+        if factor := self._factors.get(model.spec):
+            blank = await self._chances(model, BLANK_CARD, call._replace(purpose=BLANK_PURPOSE), context, shown)
+            if isinstance(blank, _Response):
+                return blank
+            chances = sharpened(chances, blank, factor, item.kind == "multiple")
         seed = derive_seed(snapshot.seed, "answer", item.id)
         if item.kind == "multiple":
             return _Response(shown, PROBABILITIES, draw_several(item, chances, seed), probabilities=chances)

@@ -109,6 +109,8 @@ def _instruments(context: Context) -> Iterator[str]:
             for row in context.run.query(cell, "SELECT DISTINCT elicit FROM answers WHERE elicit IS NOT NULL")
         }
         yield f"Survey questions were asked one at a time (elicitation: {listed(sorted(used))})."
+        if context.run.total("SELECT COUNT(*) FROM calls WHERE purpose = 'survey_blank'"):
+            yield "The card's effect on the log-odds of each answer was scaled by a factor set on anchor questions."
     if context.drift and (covers := listed(filter(None, context.drift.table("slopes")["covers"].unique()))):
         yield f"Drift is the within-agent slope per round, with 95% intervals for {covers} and p values corrected for multiple tests (Holm, 1979)."
 

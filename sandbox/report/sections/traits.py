@@ -71,7 +71,7 @@ def _drift_blocks(context: Context) -> Iterator[Block]:
     assert context.drift
     add, table, first = context.gallery.add, context.drift.table, context.first_cell
     covers = "; ".join(filter(None, table("slopes")["covers"].unique()))
-    erosion = table("erosion").query("trait == @ALL_TRAITS").dropna(subset="slope")[:40]
+    erosion = table("erosion").query("trait == 'all'").dropna(subset="slope")[:40]
     if len(erosion):
         labels = erosion["condition"].astype(str) + ": " + erosion["method"].astype(str).map(method_label)
         image = add(
@@ -94,7 +94,7 @@ def _drift_blocks(context: Context) -> Iterator[Block]:
         "default": "Pull toward the model's default",
         "contrasts": "Contrasts between conditions",
     }.items():
-        if len(rows := table(name).query("trait == @ALL_TRAITS").dropna(subset="p")):
+        if len(rows := table(name).query("trait == 'all'").dropna(subset="p")):
             yield result_table(
                 title,
                 f"All traits together. Each trait: sandbox drift RUN --table {name}",
@@ -140,7 +140,7 @@ def ties(context: Context) -> Section:
         else:
             pull: pd.DataFrame = (
                 context.drift.table("influence")
-                .query("trait == @ALL_TRAITS")
+                .query("trait == 'all'")
                 .drop(columns=["trait", "baseline_low", "baseline_high"])
             )
             blocks.append(

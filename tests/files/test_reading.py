@@ -1,0 +1,95 @@
+from pathlib import Path
+
+import networkx as nx
+import pandas as pd
+import pyreadstat
+import pytest
+
+from sandbox.errors import InputError
+from sandbox.files.graphs import read_graph
+from sandbox.personas.respondents import read_respondents
+from tests.helpers import shared_data, write
+
+CLEAN = "name,code,country,openness\nZoë,007,NA,2.5\nZoë,007,NA,2.5\nBo,12,FR,6\n"
+
+
+@pytest.fixture
+def people():
+    return read_respondents(write("clean.csv", CLEAN))
+
+
+def test_values_stay_as_written_and_twins_are_two_people(people):
+    assert [person.id for person in people] == ["1", "2", "3"]
+    assert (people[1].facts, people[1].traits) == ({"code": "007", "country": "NA"}, {"openness": 2.5})
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN.replace(",", ";").replace(".", ",").encode("cp1252"),
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+        f"Our panel,,,\n,,,\n{CLEAN},,,\n\n".encode(),
+        CLEAN.replace("name", " Name ").replace("openness", "OPENNESS").encode(),
+        CLEAN.replace("\n", "\r").encode(),
+    ],
+)
+def test_a_file_as_people_save_it(people, content):
+    Path("saved.csv").write_bytes(content)
+    assert read_respondents(Path("saved.csv")) == people
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "sav", "dta", "parquet"])
+def test_other_formats(people, suffix):
+    frame = pd.read_csv("clean.csv", dtype=object, keep_default_na=False).astype({"openness": float})
+    writers = {
+        "xlsx": lambda path: frame.to_excel(path, index=False, startrow=2),
+        "sav": lambda path: pyreadstat.write_sav(frame, path),
+        "dta": lambda path: frame.to_stata(path, write_index=False, version=118),
+        "parquet": frame.to_parquet,
+    }
+    writers[suffix](f"p.{suffix}")
+    assert read_respondents(Path(f"p.{suffix}")) == people
+
+
+def test_value_labels_become_words():
+    pyreadstat.write_sav(pd.DataFrame({"sex": [2.0]}), "p.sav", variable_value_labels={"sex": {2: "female"}})
+    assert read_respondents(Path("p.sav"))[0].facts == {"sex": "female"}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("id,openness\n1,9\n", "p.csv:2.*out of range"),
+        ("id,age\n1,3\n1,4\n", "p.csv:3.*repeats"),
+        ("id,age\n1,3,4\n", "p.csv:2.*3 cells"),
+        ('id,age\n1,"3\n2,4\n', "p.csv:2.*quote"),
+        ("id,age\n", "no rows"),
+    ],
+)
+def test_a_faulty_table_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        read_respondents(write("p.csv", text))
+
+
+@pytest.mark.parametrize("text", ["a b\nb c\nc b\n", "From;To\na;b\nb;c\n", ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n"])
+def test_edge_lists(text):
+    assert nx.utils.edges_equal(read_graph(write("ties.txt", text)).edges, [("a", "b"), ("b", "c")])
+
+
+@pytest.mark.parametrize(
+    ("name", "size"),
+    [
+        ("net_karate/karate.gml", (34, 78)),
+        ("net_workplace/edges.csv", (92, 755)),
+        ("net_workplace/workplace.graphml", (92, 755)),
+    ],
+)
+def test_real_networks(name, size):
+    graph = read_graph(shared_data(name))
+    assert (len(graph), graph.number_of_edges()) == size
+
+
+def test_timed_contacts_are_not_taken_for_ties():
+    with pytest.raises(InputError, match="times"):
+        read_graph(shared_data("net_workplace/tij_InVS13.dat"))

@@ -1,0 +1,78 @@
+"""The report in real Chromium."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+import sandbox
+from tests.server import text_of
+
+MARKUP = '</script><img src=x onerror="alert(1)"> $x^$'
+
+
+@pytest.fixture
+def open_report():
+    if not (chromium := shutil.which("chromium")):
+        assert "REQUIRE_CHROMIUM" not in os.environ
+        pytest.skip("there is no chromium on the PATH")
+    with sync_playwright() as playwright:
+        page, faults = playwright.chromium.launch(executable_path=chromium).new_page(), []
+        page.on("pageerror", faults.append)
+        page.on("dialog", faults.append)
+        page.on("console", faults.append)
+        page.on("request", lambda request: request.url.endswith("report.html") or faults.append(request.url))
+
+        def visit(run):
+            page.goto(sandbox.write_report(run).resolve().as_uri())
+            return page
+
+        yield visit
+    assert faults == []
+
+
+def test_markup_stays_text(study, server, open_report):
+    server.script = lambda body: f"Look {MARKUP}" if "The topic" in text_of(body) else None
+    question = {"id": "q", "type": "choice", "text": MARKUP, "options": [MARKUP, "No"]}
+    keys = {"name": MARKUP, "conversation__topic": MARKUP, "survey": {"questions": [question]}}
+    cards = [{"name": MARKUP, "openness": 2}, {"name": "Bo"}]
+    page = open_report(study(population={"cards": cards}, measure=["behavior"], conditions={MARKUP: {}}, **keys))
+    for selector in ("h1", ".topic", "#details", "#transcripts", "#survey"):
+        expect(page.locator(selector)).to_contain_text(MARKUP)
+    assert page.locator("img[src=x]").count() == 0
+
+
+def test_exploring(study, open_report):
+    run = study(measure=["behavior", "self_report"], conditions={"a": {}, "b": {"retest": True}})
+    page, said = open_report(run), run.table("turns").set_index(["condition", "speaker", "round"])["text"].to_dict()
+    details = page.locator("#details")
+    page.select_option("#pick-agent", "3")
+    page.locator("#pick-round").press("ArrowRight")
+    expect(details).to_contain_text(said["a", "3", 2])
+    page.get_by_label("Behaviour, openness, round 3").press("Enter")
+    details.get_by_text("Its prompt").click()
+    expect(details.locator("pre").first).to_contain_text("You remember")
+    page.select_option("#pick-other", label="b")
+    expect(details).to_contain_text(said["b", "3", 3])
+    page.fill("#search", said["b", "1", 2])
+    expect(page.locator("#search-count")).to_have_text("1 turn found")
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    expect(page.locator(".methods")).to_contain_text("openai:test")
+
+
+def test_a_large_run_says_what_it_left_out(study, open_report):
+    page = open_report(study(population__size=400, conversation__rounds=1))
+    expect(page.locator("#explorer")).to_contain_text("100 of 400 agents")
+
+
+def test_figures_for_a_journal(study, cli):
+    run = study(measure=["behavior"])
+    assert cli("report", run.path, "--figures", "pdf,svg").code == 0
+    assert {path.suffix for path in run.path.glob("figures/trajectories.*")} == {".png", ".pdf", ".svg"}
+
+
+def test_a_run_without_any_speech_has_a_report(study, server):
+    server.script = lambda body: " "
+    assert "empty: 18" in sandbox.write_report(study(measure=["behavior", "self_report"])).read_text()

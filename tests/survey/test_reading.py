@@ -1,0 +1,73 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sandbox.scenario.items import items_of
+from sandbox.scenario.questions import Question
+from sandbox.survey.reading.answers import read_answer
+
+AGREE = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
+
+
+def item(kind, **keys):
+    return items_of(Question(id="q", type=kind, text="Q", **keys))[0]
+
+
+CHOICE, SCALE = item("choice", options=AGREE), item("scale", min=1, max=7, labels={1: "Never", 7: "Always"})
+YES_NO, NUMBER = item("choice", options=["Yes", "No"]), item("number", min=0)
+SEVERAL, RANKING = (item(kind, options=["Tea", "Coffee", "Milk"]) for kind in ("multiple", "ranking"))
+
+READABLE = [
+    *((CHOICE, reply, "Disagree") for reply in ["**Disagree**", " dISAGREE\xa0", "(b)", "b) Disagree", "2. Disagree"]),
+    (CHOICE, '```json\n{"answer": "Disagree"}\n```', "Disagree"),
+    (CHOICE, "<think>Agree? No.</think>Disagree", "Disagree"),
+    (CHOICE, "I strongly disagree with that.", "Strongly disagree"),
+    (CHOICE, "I disagree strongly.", "Strongly disagree"),
+    (CHOICE, "I neither agree nor disagree.", "Neither agree nor disagree"),
+    (YES_NO, "Yes, no doubt about it.", "Yes"),
+    *((SCALE, reply, "5") for reply in ["5/7", "5 out of 7", "Five.", '{"answer": 5}', "5.0", "I'd give it a 5"]),
+    (SCALE, "On a scale of 1 to 7, I'd say 6.", "6"),
+    (SCALE, "7 - Always", "7"),
+    (NUMBER, "About $1,200.", "1200"),
+    (SEVERAL, "Milk; tea", ("Tea", "Milk")),
+    (RANKING, "1. Milk\n2. Tea\n3. Coffee", ("Milk", "Tea", "Coffee")),
+]
+UNREADABLE = [
+    *((SCALE, reply) for reply in ["0", "8", "-2", "3 or 4", "3-4", "4.5", "5/10", "1 - Always", "not 5", "5+"]),
+    *((CHOICE, reply) for reply in ["Agree or disagree", "(a) Agree", "1. Agree", "I don't agree.", "(z)", "Hmm"]),
+    (YES_NO, "No idea"),
+    (NUMBER, "more than 5"),
+    (RANKING, "Milk; Tea"),
+    (SEVERAL, "Tea but not coffee"),
+]
+
+
+@pytest.mark.parametrize(("asked", "reply", "value"), READABLE)
+def test_readable(asked, reply, value):
+    assert read_answer(reply, asked, asked.options) == (value, None)
+
+
+@pytest.mark.parametrize(("asked", "reply"), UNREADABLE)
+def test_unreadable(asked, reply):
+    assert read_answer(reply, asked, asked.options) == (None, "unreadable")
+
+
+@pytest.mark.parametrize(("reply", "reason"), [("I'd rather not say.", "refused"), (" ", "empty"), ("<think>3", "empty")])
+def test_other_reasons(reply, reason):
+    assert read_answer(reply, SCALE, SCALE.options) == (None, reason)
+
+
+def test_a_letter_follows_the_order_shown():
+    assert read_answer("(a)", YES_NO, ("No", "Yes")) == ("No", None)
+
+
+PIECES = st.sampled_from([*AGREE, *'0178-./(){}[]":, \n', "or", "not", "a", "e99", "answer", "out of", "²", "٣"])
+
+
+@given(st.lists(PIECES | st.text(max_size=2), max_size=8).map("".join))
+def test_any_reply_is_a_valid_answer_or_has_a_reason(reply):
+    for asked in (CHOICE, SCALE, NUMBER, SEVERAL, RANKING):
+        value, reason = read_answer(reply, asked, asked.options)
+        assert (value is None) != (reason is None)
+        if value and asked.options:
+            assert set([value] if isinstance(value, str) else value) <= set(asked.options)
