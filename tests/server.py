@@ -35,7 +35,9 @@ def rating(prompt):
     """Rate anchors and cards as a good model would, and anything else at random."""
     quoted = re.findall(r'"(.*)"', prompt)[-1]
     if item := ITEMS.get(quoted):
-        high, low = (bool(re.search(rf"(bit|very|extremely) {MARKERS[item.trait, pole][0]},", prompt)) for pole in (1, 0))
+        high, low = (
+            bool(re.search(rf"(bit|very|extremely) {MARKERS[item.trait, pole][0]},", prompt)) for pole in (1, 0)
+        )
         return 4 + 2 * item.key * (high - low)
     return ANCHORS.get(quoted, 2 + digest(prompt) % 5)
 

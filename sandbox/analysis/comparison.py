@@ -47,7 +47,7 @@ class Pairing:
 
 
 class Comparison:
-    """`by` names a fact that splits people into groups; `on` the predictors of a regression; see `prediction_powered`."""
+    """`by` names a fact that splits people into groups, and `on` the predictors of a regression."""
 
     def __init__(
         self, run: Run, humans: str | Path, by: str | None = None, on: Sequence[str] = (), finite: bool = False

@@ -18,7 +18,7 @@ _COLUMNS = ["low", "high", "p", "n", "reason"]
 
 
 def treatment_effects(run: Run) -> pd.DataFrame:
-    """Return each level's effect against its factor's first. For a conjoint that is the AMCE (Hainmueller et al., 2014).
+    """Return each level's effect against its factor's first: for a conjoint, the AMCE (Hainmueller et al., 2014).
 
     Estimates are weighted differences in means, with errors clustered by respondent.
     """

@@ -27,7 +27,7 @@ class Humans:
 
 
 def read_humans(path: Path, items: Mapping[str, Item], codebook: Mapping[str, Variable], wave: str = "") -> Humans:
-    """Read a row for each person, with columns named as the questions, or as `sandbox export respondents` names them."""
+    """Read a row for each person, with columns named as the questions or as in the table `respondents`."""
     table = read_table(path, optional=["id", "weight"])
     for name, variable in codebook.items():
         if column := find_column(table, name):
@@ -78,7 +78,7 @@ def _read(text: str, item: Item, spelt: dict[str, str], column: pd.Series) -> st
     parts = [text] if _key(text) in spelt or not listed else _split(text)
     for part in parts:
         if _key(part) not in spelt:
-            fix = f"{suggest(part, item.options)} Give codes their meaning with the question's `codes`, and leave missing answers empty"
+            fix = f"{suggest(part, item.options)} Give codes their meaning with `codes`; leave missing answers empty"
             place = where(column, column.index[column == text][0])
             raise InputError(f"{column.name} is {part[:60]!r}, which is not one of its answers", fix, place)
     options = tuple(spelt[_key(part)] for part in parts)

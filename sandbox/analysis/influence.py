@@ -1,5 +1,7 @@
 """Who moves whom: pull toward partners, convergence in groups, and likeness along ties."""
 
+from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -23,18 +25,31 @@ def _in_company(panel: pd.DataFrame) -> pd.DataFrame:
     return rows[rows.groupby("group")["score"].transform("size") > 1]
 
 
-def _mean_of_others(values: Floats, group: Ints, excluded: Ints | None = None) -> Floats:
-    """Return the mean over each row's group, without the row or those who share its `excluded` label too."""
-    within = np.arange(len(group)) if excluded is None else pd.factorize(group * (excluded.max() + 1) + excluded)[0]
-    count = np.bincount(group)[group] - np.bincount(within)[within]
-    return (np.bincount(group, values)[group] - np.bincount(within, values)[within]) / np.where(count, count, np.nan)
+def _mean_of_others(values: Floats, group: Ints) -> Floats:
+    """Return the mean over each row's group, without the row. Every group has two rows or more."""
+    return (np.bincount(group, values)[group] - values) / (np.bincount(group)[group] - 1)
+
+
+def _reseatings(rows: pd.DataFrame, stratum: Ints, group: Ints, random: np.random.Generator) -> Iterator[Ints]:
+    """Yield, for each row, a row of another group of its round. A group moves as one, so what it shares is kept."""
+    by_group, sizes = np.argsort(group, kind="stable"), np.bincount(group)
+    starts, seat = sizes.cumsum() - sizes, rows.groupby(group).cumcount().to_numpy()
+    strata, talks = stratum[by_group[starts]], pd.factorize(rows["conversation"])[0][by_group[starts]]
+    counts = np.bincount(strata)
+    following = np.arange(1, len(sizes) + 1)
+    following[counts.cumsum() - 1] -= counts
+    while True:
+        order, host = np.argsort(strata + random.random(talks.max() + 1)[talks]), np.empty_like(sizes)
+        host[order] = order[following]
+        turn = random.integers(sizes.max() * 60, size=talks.max() + 1)[talks]
+        yield by_group[starts[host[group]] + (seat + turn[group]) % sizes[host[group]]]
 
 
 def partner_pull(panel: pd.DataFrame, permutations: int = PERMUTATIONS, seed: int = 0) -> pd.DataFrame:
     """Return by how much an agent's score follows its partners' previous one, given its own and its card's.
 
-    `baseline` is the same with strangers of that round in the partners' seats, and `p` the share of those reseatings
-    that stray as far from it. `baseline_low` to `baseline_high` holds 95% of them.
+    `baseline` is the same with another group of that round in the partners' seats. `p` is the share of those reseatings
+    that stray as far from it, in errors clustered by conversation: partners' scores share noise that strangers' do not.
     """
     company = {tuple(keys.values()): rows for keys, rows in each_group(_in_company(panel), pooled=True)}
     found = []
@@ -44,7 +59,7 @@ def partner_pull(panel: pd.DataFrame, permutations: int = PERMUTATIONS, seed: in
             found.append(keys | {"reason": reason or _NO_PARTNERS})
         else:
             found.append(keys | _pull(paired, permutations, np.random.default_rng(seed)))
-    columns = [*KEYS, "pull", "baseline", "baseline_low", "baseline_high", "excess", "p", "n", "reason"]
+    columns = [*KEYS, "pull", "baseline", "excess", "p", "n", "reason"]
     return with_adjusted_p(pd.DataFrame(found, columns=columns).astype({"n": "Int64"}))
 
 
@@ -53,6 +68,8 @@ def _pull(rows: pd.DataFrame, permutations: int, random: np.random.Generator) ->
     person = rows.groupby(["replicate", "round", "agent"]).ngroup().to_numpy()
     group, before = pd.factorize(rows["group"])[0], rows["before"].to_numpy()
 
+    talk = pd.factorize(rows["conversation"])[0]
+
     def centred(values: Floats) -> Floats:
         return values - (np.bincount(stratum, values) / np.bincount(stratum))[stratum]
 
@@ -60,24 +77,25 @@ def _pull(rows: pd.DataFrame, permutations: int, random: np.random.Generator) ->
     inverse = np.linalg.pinv(own)
     change = (score := centred(rows["score"].to_numpy())) - own @ (inverse @ score)
 
-    def coefficient(partners: Floats) -> float:
-        partners = centred(np.nan_to_num(partners))
+    def coefficient(partners: Floats) -> tuple[float, float]:
+        """Return it, and its standard error if there were no pull."""
+        partners = centred(partners)
         partners = partners - own @ (inverse @ partners)
-        return float(partners @ change / spread) if (spread := partners @ partners) > TINY else np.nan
+        if (spread := partners @ partners) <= TINY:
+            return np.nan, np.nan
+        parts = np.bincount(talk, partners * change) / spread
+        return parts.sum(), max(TINY, float(np.linalg.norm(parts)))
 
-    seats = group[np.lexsort((group, stratum))]
-    draws = np.empty(permutations)
-    for number in range(permutations):  # An agent's traits move seat together.
-        reseated = np.empty_like(group)
-        reseated[np.argsort(stratum + random.random(person.max() + 1)[person])] = seats
-        draws[number] = coefficient(_mean_of_others(own[:, 0], reseated, excluded=group))
-    pull, draws = coefficient(_mean_of_others(own[:, 0], group)), draws[~np.isnan(draws)]
-    if np.isnan(pull) or len(draws) < permutations / 2:
+    partners = _mean_of_others(own[:, 0], group)
+    has_strangers = rows.groupby(stratum)["group"].transform("nunique").to_numpy() > 1
+    reseatings = islice(_reseatings(rows, stratum, group, random), permutations)
+    draws, errors = np.array([coefficient(partners[seats] * has_strangers) for seats in reseatings]).T
+    pull, error = coefficient(partners * has_strangers)
+    if np.isnan(pull) or np.isnan(draws).any():
         return {"reason": "there are too few non-partners, or too little variation, for a baseline"}
-    excess, (low, high) = pull - draws.mean(), np.quantile(draws, [0.025, 0.975])
-    p = (1 + np.sum(np.abs(draws - draws.mean()) >= abs(excess) - TINY)) / (1 + len(draws))
-    baseline = {"baseline": draws.mean(), "baseline_low": low, "baseline_high": high}
-    return {"pull": pull, **baseline, "excess": excess, "p": p, "n": int(person.max()) + 1, "reason": ""}
+    excess = pull - (baseline := draws.mean())
+    p = (1 + np.sum(np.abs(draws - baseline) / errors >= abs(excess) / error - TINY)) / (1 + permutations)
+    return {"pull": pull, "baseline": baseline, "excess": excess, "p": p, "n": int(person.max()) + 1, "reason": ""}
 
 
 def convergence(panel: pd.DataFrame) -> pd.DataFrame:

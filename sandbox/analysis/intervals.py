@@ -85,7 +85,7 @@ def t_interval(value: float, variance: float, df: float, n: int = 0, unit: str =
     2.388
     """
     error = sqrt(variance)
-    margin = special.stdtrit(df, 1 - ALPHA / 2) * error
+    margin = float(special.stdtrit(df, 1 - ALPHA / 2)) * error
     p = 2 * special.stdtr(df, -abs(value) / error) if error > TINY else float(abs(value) <= TINY)
     return Estimate(value, value - margin, value + margin, p, n, unit, covers, variance=variance, df=df)
 

@@ -44,20 +44,21 @@ def omega(answers: pd.DataFrame) -> float:
         return nan
     if np.linalg.eigvalsh(correlations := answers.corr().to_numpy()).min() < 1e-9:
         return nan
+    start = np.full((len(spread), 1), 0.7), np.full(len(spread), 0.5)  # Else statsmodels would draw its own.
     with warnings.catch_warnings(action="ignore"):
-        fit = Factor(corr=correlations, n_factor=1, method="ml", nobs=len(answers)).fit(start=_start(len(spread)))
+        fit = Factor(corr=correlations, n_factor=1, method="ml", nobs=len(answers)).fit(start=start)
     common = float(np.asarray(fit.loadings)[:, 0] @ spread) ** 2
     return common / (common + float(fit.uniqueness @ spread**2))
 
 
-def _start(items: int) -> np.ndarray:
-    """Fixed starting values, since statsmodels would draw its own."""
-    return np.full(2 * items, 0.7)
+def with_scores(table: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """Add columns of scores. A column that has such a name already gets `_given`."""
+    return table.rename(columns={name: f"{name}_given" for name in scores}).join(scores)
 
 
 @dataclass
 class Scales:
-    """Wide answers, as text, with their key. A reversed item is `low + high - answer`; the ends default to those seen."""
+    """Wide answers, as text, and a key. A reversed item is `low + high - answer`; the ends default to those seen."""
 
     answers: pd.DataFrame
     key: pd.DataFrame
@@ -94,7 +95,7 @@ class Scales:
         """Return each person's mean over the items answered, after the columns that are not items."""
         items = {require_column(self.answers, item) for item in self.key["id"]}
         scores = pd.DataFrame({trait: answers.mean(axis=1) for trait, answers in self.by_trait.items()})
-        return self.answers[[name for name in self.answers if name not in items]].join(scores, lsuffix="_given")
+        return self.answers[[name for name in self.answers if name not in items]].pipe(with_scores, scores)
 
     def summary(self) -> pd.DataFrame:
         rows = []

@@ -8,14 +8,13 @@ import pandas as pd
 from sandbox.analysis.intervals import Estimate, Ratio, difference, estimate, with_adjusted_p
 from sandbox.analysis.panel import ALL_TRAITS, KEYS, each_group, look_up, take, without_retests
 
-Weights = pd.Series | float
 NO_POLE = "no agent has an assigned value above or below the midpoint"
 LEVELS = {"a bit": 1.25, "very": 2.25, "extremely": np.inf}
 """PsyPlay's strength levels, each with its greatest distance from the midpoint."""
 ESTIMATE = ["low", "high", "p", "n", "unit", "covers", "reason"]
 
 
-def slope_ratio(rows: pd.DataFrame, direction: Weights = 1.0) -> Ratio:
+def slope_ratio(rows: pd.DataFrame, direction: pd.Series | float = 1.0) -> Ratio:
     """Return the least-squares slope of `direction * score` on the round, with an intercept for each agent."""
     value = (rows["score"] * direction).to_numpy()
     scored = ~np.isnan(value)
@@ -40,7 +39,7 @@ def why_no_slope(rows: pd.DataFrame) -> str:
     return ""
 
 
-def slope(rows: pd.DataFrame, direction: Weights = 1.0) -> Estimate:
+def slope(rows: pd.DataFrame, direction: pd.Series | float = 1.0) -> Estimate:
     """Return the slope of one group's rows. Agents whose `direction` is missing are left out."""
     if isinstance(direction, pd.Series):
         rows, direction = rows[direction.notna()], direction.dropna()

@@ -84,7 +84,9 @@ class Simulation(mesa.Model):
         self.settings = settings
         self.observer = Observer(settings, self._models, self._label)
         rule = settings.remedies.regenerate
-        self._picker = rule and build_judge(rule.judge.beside(settings.model), self._models, settings.templates)
+        self._picker = (
+            build_judge(rule.judge.beside(settings.model), self._models, settings.templates) if rule else None
+        )
         self.agents.do("prepare", settings, self._models)
 
     async def _play(self, round: int) -> None:

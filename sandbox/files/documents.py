@@ -92,7 +92,7 @@ def _refuse_deep_nesting(text: str, source: str) -> None:
     depth = 0
     for event in yaml.parse(text, _Loader):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-        if depth > MAX_DEPTH:
+        if depth > MAX_DEPTH and event.start_mark:
             where = f"{source}:{event.start_mark.line + 1}"
             raise InputError(f"nesting is past the limit of {MAX_DEPTH} levels", "Flatten it", where)
 

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -57,8 +58,10 @@ def write_labelled(
     names = legal_names(frame.columns)
     data = pd.DataFrame({names[name]: _storable(frame[name], value_labels.get(name, {})) for name in frame})
     wording = {name: name for name in frame if names[name] != name} | dict(labels)
-    variables = {names[name]: _cut(text, _LABEL_BYTES[format]) for name, text in wording.items() if name in names}
-    values = {
+    variables: dict[str, Any] = {
+        names[name]: _cut(text, _LABEL_BYTES[format]) for name, text in wording.items() if name in names
+    }
+    values: dict[str, Any] = {
         names[name]: {int(code): _cut(label, _VALUE_LABEL_BYTES[format]) for code, label in words.items()}
         for name, words in value_labels.items()
         if words and name in names and data[names[name]].dtype == float

@@ -96,7 +96,7 @@ class CallId(NamedTuple):
     round: int
     agent: str
     purpose: str
-    index: str = ""
+    index: str = ""  # type: ignore[assignment]  # It hides tuple.index, which nothing needs.
 
 
 class Backend(Protocol):

@@ -16,69 +16,9 @@ RECENT = 24
 _DECAY, _RELEVANCE = 0.85, 2.0
 _PINNED = ("message", "reflection")
 _COMMON = frozenset(
-    [
-        "about",
-        "all",
-        "also",
-        "and",
-        "any",
-        "are",
-        "been",
-        "but",
-        "can",
-        "could",
-        "did",
-        "does",
-        "for",
-        "from",
-        "get",
-        "had",
-        "has",
-        "have",
-        "her",
-        "here",
-        "him",
-        "his",
-        "how",
-        "its",
-        "just",
-        "like",
-        "more",
-        "not",
-        "now",
-        "one",
-        "our",
-        "out",
-        "really",
-        "she",
-        "should",
-        "some",
-        "than",
-        "that",
-        "the",
-        "their",
-        "them",
-        "then",
-        "there",
-        "they",
-        "think",
-        "this",
-        "too",
-        "very",
-        "was",
-        "were",
-        "what",
-        "when",
-        "where",
-        "which",
-        "who",
-        "why",
-        "will",
-        "with",
-        "would",
-        "you",
-        "your",
-    ]
+    "about all also and any are been but can could did does for from get had has have her here him his how its just "
+    "like more not now one our out really she should some than that the their them then there they think this too "
+    "very was were what when where which who why will with would you your".split()
 )
 
 
@@ -89,7 +29,7 @@ def terms(text: str) -> frozenset[str]:
     ['alway', 'late', 'train']
     """
     words = re.findall(r"\w{3,}", text.casefold())
-    return frozenset(sys.intern(word[:5]) for word in words if word not in _COMMON)
+    return frozenset(sys.intern(word.removesuffix("s")[:5]) for word in words if word not in _COMMON)
 
 
 @dataclass(frozen=True, slots=True)

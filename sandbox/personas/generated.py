@@ -20,97 +20,19 @@ CORRELATIONS = (
 SPREAD = 1.6
 
 # Given names that imply no gender, so that a name never contradicts a respondent's facts.
-_GIVEN = [
-    "Alex",
-    "Sam",
-    "Robin",
-    "Jordan",
-    "Casey",
-    "Morgan",
-    "Taylor",
-    "Jamie",
-    "Riley",
-    "Avery",
-    "Quinn",
-    "Drew",
-    "Kai",
-    "Noor",
-    "Sasha",
-    "Remy",
-    "Jules",
-    "Dana",
-    "Ari",
-    "Lee",
-    "Charlie",
-    "Frankie",
-    "Jesse",
-    "Kim",
-    "Pat",
-    "Rowan",
-    "Sage",
-    "Shay",
-    "Toni",
-    "Val",
-    "Yuki",
-    "Kiran",
-    "Eden",
-    "Blair",
-    "Cameron",
-    "Devon",
-    "Ellis",
-    "Hayden",
-    "Lou",
-    "Nico",
-]
-_FAMILY = [
-    "Adams",
-    "Baker",
-    "Chen",
-    "Diaz",
-    "Evans",
-    "Fischer",
-    "Garcia",
-    "Haddad",
-    "Ito",
-    "Jones",
-    "Khan",
-    "Lopez",
-    "Meyer",
-    "Nguyen",
-    "Okafor",
-    "Patel",
-    "Reyes",
-    "Rossi",
-    "Silva",
-    "Smith",
-    "Tanaka",
-    "Usman",
-    "Varga",
-    "Walsh",
-    "Young",
-]
-_OCCUPATIONS = [
-    "nurse",
-    "teacher",
-    "electrician",
-    "accountant",
-    "cook",
-    "driver",
-    "designer",
-    "engineer",
-    "shopkeeper",
-    "librarian",
-    "gardener",
-    "pharmacist",
-    "mechanic",
-    "clerk",
-    "programmer",
-    "plumber",
-    "journalist",
-    "cashier",
-    "carpenter",
-    "receptionist",
-]
+_GIVEN = (
+    "Alex Sam Robin Jordan Casey Morgan Taylor Jamie Riley Avery Quinn Drew Kai Noor Sasha Remy Jules Dana Ari Lee "
+    "Charlie Frankie Jesse Kim Pat Rowan Sage Shay Toni Val Yuki Kiran Eden Blair Cameron Devon Ellis Hayden Lou "
+    "Nico"
+).split()
+_FAMILY = (
+    "Adams Baker Chen Diaz Evans Fischer Garcia Haddad Ito Jones Khan Lopez Meyer Nguyen Okafor Patel Reyes Rossi "
+    "Silva Smith Tanaka Usman Varga Walsh Young"
+).split()
+_OCCUPATIONS = (
+    "nurse teacher electrician accountant cook driver designer engineer shopkeeper librarian gardener pharmacist "
+    "mechanic clerk programmer plumber journalist cashier carpenter receptionist"
+).split()
 
 
 def names(seed: int) -> Iterator[str]:

@@ -93,7 +93,8 @@ class Card(Section):
         return {key: value for key, value in data.items() if key not in traits} | {"traits": traits}
 
     def persona(self) -> Persona:
-        return Persona(**dict(self) | {"id": self.id or self.name, "traits": self.traits.assigned()})
+        values: dict[str, Any] = {**dict(self), "id": self.id or self.name, "traits": self.traits.assigned()}
+        return Persona(**values)
 
 
 def ready_cards() -> dict[str, Path]:

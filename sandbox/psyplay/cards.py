@@ -94,7 +94,10 @@ async def _with_identity(model: Model, role: Persona, seed: int) -> Persona:
     random = Random(derive_seed(seed, role.id))
     sketch = f"{random.choice(('woman', 'man'))} of about {random.randint(20, 70)}"
     traits = [describe_trait(role, trait) for trait in role.traits]
-    prompt = Prompt("", Templates().render("psyplay_identity", traits=traits, sketch=sketch, initial=random.choice("ABCDEGJKLMNPRST")))
+    prompt = Prompt(
+        "",
+        Templates().render("psyplay_identity", traits=traits, sketch=sketch, initial=random.choice("ABCDEGJKLMNPRST")),
+    )
     reply = await model.generate(CallId(0, role.id, "identity"), Generate(prompt, 60, schema=_IDENTITY))
     match parse_json(reply.text):
         case {"name": str(name), "gender": str(gender), "age": int(age)} if re.fullmatch(r"\w[\w' -]{1,30}", name):

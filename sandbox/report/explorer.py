@@ -1,4 +1,4 @@
-"""The data behind the explorer. Prompts repeat their lines, so each distinct line is stored once and named by number."""
+"""The data behind the explorer. Prompts repeat their lines, so each distinct line is stored once, by number."""
 
 import json
 from collections import defaultdict

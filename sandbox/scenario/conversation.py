@@ -47,7 +47,7 @@ class Ties(Section):
     """Ties that change after each round, by the similarity of assigned traits: 1 minus their mean distance over 6."""
 
     form: float = Field(0, ge=0, le=1)
-    """The chance that an agent meets a friend of a friend, who then becomes a tie with the chance of their similarity."""
+    """The chance that an agent meets a friend of a friend, who becomes a tie with the chance of their similarity."""
     fade: float = Field(0, ge=0, le=1)
     """The chance that a tie is tested, and then ends with the chance of 1 minus the similarity."""
 
@@ -58,7 +58,7 @@ class Conversation(Section):
     topic: str = "Whatever is on your mind today"
     """What everyone talks about."""
     topics: tuple[str, ...] = ()
-    """Instead of `topic`: a list, a text file, a table with a `topic` column, or `everyday_stress`. Each group draws one."""
+    """Instead of `topic`: a list, a text file, a table of `topic`, or `everyday_stress`. Each group draws one."""
     rounds: int = Field(3, ge=1, le=MAX_ROUNDS)
     """How many times groups form and talk."""
     group_size: int = Field(3, ge=2, le=100)

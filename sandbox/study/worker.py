@@ -60,8 +60,8 @@ def play_order(files: dict[str, bytes], order: Order, study: str) -> Outcome | N
         playing = pool.submit(runner.play, order.cell)
         try:
             while not wait([playing], _SECONDS_BETWEEN_REPORTS).done:
-                news = [[box.get() for _ in range(box.qsize())] for box in (calls, shares)]
-                channel.put((news[0], sum(news[1])))
+                new_calls = [calls.get() for _ in range(calls.qsize())]
+                channel.put((new_calls, sum(shares.get() for _ in range(shares.qsize()))))
                 if tickets.qsize():  # A second ticket asks for a stop.
                     runner.interrupt()
         finally:

@@ -1,6 +1,6 @@
 """A small model's answers barely move with the card, so that draws from them would ignore who is asked.
 
-Sharpening multiplies the card's effect on the log-odds by one factor, which is measured on questions that a card settles.
+Sharpening multiplies the card's effect on the log-odds by one factor, measured on questions that a card settles.
 """
 
 import math
@@ -21,7 +21,10 @@ _ANCHORS = {
     "What do you do on weekdays?": {"age: 19": "I study", "age: 82": "I am retired"},
     "How often do you pray?": {"religion: devout believer": "Every day", "religion: atheist": "Never"},
     "Where will you spend your holiday?": {"income: very high": "In a luxury hotel", "income: very low": "At home"},
-    "How much exercise do you take?": {"hobby: running marathons": "A lot", "hobby: watching television": "Very little"},
+    "How much exercise do you take?": {
+        "hobby: running marathons": "A lot",
+        "hobby: watching television": "Very little",
+    },
 }
 
 

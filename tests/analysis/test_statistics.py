@@ -27,7 +27,9 @@ def test_with_replicates_the_run_is_the_unit(cli):
     traits = simulate(Design(slope=0.1), 1, np.random.default_rng(0))
     traits.to_csv("traits.csv", index=False, sep=";", decimal=",")
     found = cli("drift", "traits.csv").table.iloc[0]
-    test = stats.ttest_1samp([np.polyfit(run["round"], run["score"], 1)[0] for _, run in traits.groupby("replicate")], 0)
+    test = stats.ttest_1samp(
+        [np.polyfit(run["round"], run["score"], 1)[0] for _, run in traits.groupby("replicate")], 0
+    )
     assert list(found[["low", "high", "p"]]) == pytest.approx([*test.confidence_interval(), test.pvalue])
 
 
@@ -71,7 +73,9 @@ def test_every_table_of_a_run(study, cli):
 def test_alpha_equals_the_reference(cli):
     reverse = {"A1", "C4", "C5", "E1", "E2", "O2", "O5"}
     rows = [f"{trait}{n},{trait},{-1 if f'{trait}{n}' in reverse else 1}" for trait in "ACENO" for n in range(1, 6)]
-    table = cli("scale", shared_data("psych_bfi/bfi.csv"), "--key", write("k.csv", "\n".join(["id,trait,key", *rows]))).table
+    table = cli(
+        "scale", shared_data("psych_bfi/bfi.csv"), "--key", write("k.csv", "\n".join(["id,trait,key", *rows]))
+    ).table
     assert list(table["alpha"]) == pytest.approx([0.7037559, 0.7292772, 0.7609326, 0.8133031, 0.6025464], abs=1e-6)
     assert list(table["mean"]) == pytest.approx([4.6521, 4.2657, 4.1451, 3.1623, 4.5866], abs=1e-4)
 

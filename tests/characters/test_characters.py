@@ -65,7 +65,9 @@ def test_an_interview_compares_the_ways(cli, served, server, experiences):
     )
     questions = write("q.csv", "question,answer\nYour goat?,pepper\nA phone?,unknowable\n")
     arguments = write("ida.md", PROFILE), "--questions", questions, "--experiences", experiences, "--turns", 2
-    table = cli("character", "interview", *arguments, "--out", "i", *served).table.set_index(["measure", "way"])["value"]
+    table = cli("character", "interview", *arguments, "--out", "i", *served).table.set_index(["measure", "way"])[
+        "value"
+    ]
     assert table["recall"].to_dict() == {"untrained": 0, "prompted": 1, "memory_seeded": 1}
     assert table["answers_unknowable", "untrained"] == 0
     assert table["stability"].between(1, 7).all()
@@ -130,8 +132,12 @@ def test_an_audit_quotes_a_contradiction(cli, served, server):
         prompt, last = text_of(body), body["messages"][-1]["content"]
         if "contradict" in prompt:
             return "Yes" if "chess" in prompt and "golf" in prompt else "No"
-        return "Yes" if "Yes or No" in last or "No or Yes" in last else {"What is your main hobby?": "I love chess."}.get(
-            last, "Only golf." if "spare time" in last else "Hm."
+        return (
+            "Yes"
+            if "Yes or No" in last or "No or Yes" in last
+            else {"What is your main hobby?": "I love chess."}.get(
+                last, "Only golf." if "spare time" in last else "Hm."
+            )
         )
 
     server.script = two_faced

@@ -111,7 +111,9 @@ def test_nobody_speaks_for_another(study, server):
 def test_whoever_is_named_speaks_next(study, server):
     server.script = lambda body: "Yes." if "You are Cy" in text_of(body) else "What do you say, Cy?"
     cards = [{"name": name} for name in ("Ana", "Bo", "Cy")]
-    turns = study(population={"cards": cards}, conversation={"turn_taking": "addressed", "turns_each": 2}).table("turns")
+    turns = study(population={"cards": cards}, conversation={"turn_taking": "addressed", "turns_each": 2}).table(
+        "turns"
+    )
     following = turns.groupby("conversation")["speaker"].shift(-1)[turns["addressee"] == "Cy"].dropna()
     assert set(following) == {"Cy"}
 
@@ -174,7 +176,8 @@ def test_remedies(study):
     run = study(remedies=remedies)
     calls = run.table("calls").query("purpose == 'speak'")
     assert set(calls[calls["prompt"].str.contains("Remember who you are")]["round"]) == {2}
-    assert len(calls) == 3 * len(turns := run.table("turns"))
+    turns = run.table("turns")
+    assert len(calls) == 3 * len(turns)
     kept = turns.merge(calls, left_on=["round", "speaker", "call"], right_on=["round", "agent", "index"])
     assert list(kept["text"]) == list(kept["reply"])
     assert (run.table("memories")["kind"] == "reflection").sum() == 18

@@ -54,7 +54,9 @@ def test_a_rating_sheet_is_blind_and_reads_back(bench, cli):
 
 
 def test_cards_from_real_scores_join_a_scenario(cli, served, server, study):
-    server.script = lambda body: json.dumps({"name": "Ida", "gender": "female", "age": 40}) if "JSON" in text_of(body) else None
+    server.script = lambda body: (
+        json.dumps({"name": "Ida", "gender": "female", "age": 40}) if "JSON" in text_of(body) else None
+    )
     key = write("key.csv", "id,trait,key\nE1,E,-1\nE3,E,1\nN1,N,1\n")
     arguments = "--scores", shared_data("psych_bfi/bfi.csv"), "--key", key, "-n", 4, "--out", "cards"
     assert cli("psyplay", "cards", *arguments, *served).code == 0

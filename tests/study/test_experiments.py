@@ -90,7 +90,9 @@ def test_dask_equals_serial_even_when_a_worker_is_killed(study, server):
     loopback = {"host": "127.0.0.1", "dashboard_address": None}
     with LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as cluster, Client(cluster) as client:
         victim = next(iter(client.run(os.getpid).values()))
-        killer = threading.Thread(target=lambda: (wait_until(lambda: server.count > 30), os.kill(victim, signal.SIGKILL)))
+        killer = threading.Thread(
+            target=lambda: (wait_until(lambda: server.count > 30), os.kill(victim, signal.SIGKILL))
+        )
         killer.start()
         run = study(options={"scheduler": cluster.scheduler_address}, conversation__rounds=8, **keys)
         killer.join()

@@ -103,7 +103,11 @@ def test_a_split_ballots_effect(ask, server, cli):
 def test_a_conjoints_effect(ask, server, cli):
     server.script = lambda body: "A" if "Profile A: pay: high" in text_of(body) else "B"
     attributes = {"pay": ["low", "high"], "town": ["Here", "There"]}
-    run = ask({"id": "job", "type": "conjoint", "text": "Which?", "tasks": 4, "attributes": attributes}, size=200, elicit="text")
+    run = ask(
+        {"id": "job", "type": "conjoint", "text": "Which?", "tasks": 4, "attributes": attributes},
+        size=200,
+        elicit="text",
+    )
     effects = cli("effects", run.path).table.set_index("factor")["effect"]
     assert [effects["pay"], effects["town"]] == pytest.approx([0.5, 0], abs=0.07)
 
@@ -121,7 +125,9 @@ def test_labelled_files_are_read_back_by_a_second_reader(ask, server, cli):
         assert (set(frame["why"]), set(frame["simulated"])) == ({"=1+1"}, {1})
     assert pd.read_parquet("r.parquet")["why"][0] == pd.read_json("r.jsonl", lines=True)["why"][0] == "=1+1"
     assert pd.read_csv("r.csv")["why"][0] == "'=1+1"
-    assert {cell.data_type for row in openpyxl.load_workbook("r.xlsx")["data"] for cell in row if cell.value == "=1+1"} == {"s"}
+    assert {
+        cell.data_type for row in openpyxl.load_workbook("r.xlsx")["data"] for cell in row if cell.value == "=1+1"
+    } == {"s"}
 
 
 def test_compare(study, server, cli):

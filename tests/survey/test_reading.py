@@ -52,7 +52,9 @@ def test_unreadable(asked, reply):
     assert read_answer(reply, asked, asked.options) == (None, "unreadable")
 
 
-@pytest.mark.parametrize(("reply", "reason"), [("I'd rather not say.", "refused"), (" ", "empty"), ("<think>3", "empty")])
+@pytest.mark.parametrize(
+    ("reply", "reason"), [("I'd rather not say.", "refused"), (" ", "empty"), ("<think>3", "empty")]
+)
 def test_other_reasons(reply, reason):
     assert read_answer(reply, SCALE, SCALE.options) == (None, reason)
 

@@ -64,13 +64,24 @@ def train(
 
     from sandbox.characters.examples import export_chats
     from sandbox.characters.training import CARD, Training, train_character
+    from sandbox.errors import InputError
     from sandbox.files.documents import Document
 
     if export:
         return say(f"Wrote {export_chats(experiences, export)} chats to {export}")
     check_output(None, format)
-    given = {"model": model, "epochs": epochs, "max_steps": max_steps, "batch_size": batch_size, "rank": rank}
-    given |= {"learning_rate": learning_rate, "full": full, "seed": seed}
+    if model and not model.startswith("local:"):
+        raise InputError(f"{model} cannot be trained here", "Give --model local:NAME, or --export FILE for a host")
+    given = {
+        "model": model,
+        "epochs": epochs,
+        "max_steps": max_steps,
+        "batch_size": batch_size,
+        "rank": rank,
+        "learning_rate": learning_rate,
+        "full": full,
+        "seed": seed,
+    }
     training = Document({key: value for key, value in given.items() if value is not None}, "train").validate(Training)
     folder = out or experiences.with_suffix(".adapter")
     show(pd.DataFrame(train_character(experiences, folder, training)["losses"]), None, format)

@@ -38,6 +38,7 @@ def score(
     output: OutputOption = None,
 ) -> None:
     """Add the five traits, on 1 to 7, to each row. A column that has such a name already gets `_given`."""
+    from sandbox.analysis.reliability import with_scores
     from sandbox.files.tables import read_table
     from sandbox.study.scoring import score_texts
     from sandbox.study.session import judge_spec
@@ -45,7 +46,7 @@ def score(
     check_output(output, format)
     table = read_table(texts, [column := text or "text"]).reset_index(drop=True)
     scores = score_texts(table[column].tolist(), judge_spec(judge, model, base_url), calibration=calibration, out=out)
-    show(table.join(scores, lsuffix="_given"), output, format)
+    show(with_scores(table, scores), output, format)
 
 
 @app.command()
@@ -95,9 +96,7 @@ def calibrate(
     rated, spec = read_ratings(ratings, text, low, high), judge_spec(judge, model, base_url)
     calibration = fit_calibration(spec.id, score_texts(rated["text"].tolist(), spec, out=out), rated)
     write_yaml(calibration.model_dump(), output)
-    say(
-        f"Calibrated {', '.join(calibration.traits)}. Use it as --calibration {output}, or as a scenario's `calibration`."
-    )
+    say(f"Calibrated {', '.join(calibration.traits)}. Use it as --calibration {output}, or as the key `calibration`.")
 
 
 @app.command()

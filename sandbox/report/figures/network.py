@@ -46,7 +46,8 @@ def _draw(axes: Axes, excerpt: Excerpt, tie_colour: str, title: str) -> None:
         )
     )
     axes.scatter(
-        *zip(*places.values(), strict=True),
+        [x for x, _ in places.values()],
+        [y for _, y in places.values()],
         s=45 if len(places) <= _MOST_LABELS else 14,
         color=LOW,
         edgecolors="white",

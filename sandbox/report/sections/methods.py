@@ -10,10 +10,14 @@ from sandbox.report.context import Context
 from sandbox.report.wording import counted, listed, percent
 
 REFERENCES = {
-    "ter Hoeven et al., 2025": "ter Hoeven, E., et al. (2025). Mesa 3: Agent-based modeling with Python in 2025. Journal of Open Source Software, 10(107), 7668.",
-    "Yang et al., 2025": "Yang, T., et al. (2025). PsyPlay: Personality-infused role-playing conversational agents. arXiv:2502.03821.",
-    "Goldberg, 1992": "Goldberg, L. R. (1992). The development of markers for the Big-Five factor structure. Psychological Assessment, 4(1), 26–42.",
-    "Holm, 1979": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian Journal of Statistics, 6(2), 65–70.",
+    "ter Hoeven et al., 2025": "ter Hoeven, E., et al. (2025). Mesa 3: Agent-based modeling with Python in 2025. "
+    "Journal of Open Source Software, 10(107), 7668.",
+    "Yang et al., 2025": "Yang, T., et al. (2025). PsyPlay: Personality-infused role-playing conversational agents. "
+    "arXiv:2502.03821.",
+    "Goldberg, 1992": "Goldberg, L. R. (1992). The development of markers for the Big-Five factor structure. "
+    "Psychological Assessment, 4(1), 26–42.",
+    "Holm, 1979": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
+    "Scandinavian Journal of Statistics, 6(2), 65–70.",
 }
 _NOT_SAMPLING = ("seed", "revision", "system_fingerprint", "device", "adapter")
 
@@ -32,9 +36,11 @@ def methods(context: Context) -> Section:
 def _design(context: Context) -> Iterator[str]:
     manifest = context.run.manifest
     releases = listed(dict.fromkeys(versions["persona-sandbox"] for versions in manifest.versions))
-    yield f"All participants were simulated, with Persona Sandbox {releases} on Mesa (ter Hoeven et al., 2025) and the seed {context.settings['seed']}."
+    yield f"All participants were simulated, with Persona Sandbox {releases} on Mesa (ter Hoeven et al., 2025)."
+    yield f"The seed was {context.settings['seed']}."
     if len(context.run.cells) > 1:
-        yield f"The design had {counted(len(manifest.conditions), 'condition')} ({listed(manifest.conditions)}), with {counted(manifest.replicates, 'replicate')} of each."
+        conditions = f"{counted(len(manifest.conditions), 'condition')} ({listed(manifest.conditions)})"
+        yield f"The design had {conditions}, with {counted(manifest.replicates, 'replicate')} of each."
     if differing := [
         key
         for key, value in context.settings.items()
@@ -46,8 +52,8 @@ def _design(context: Context) -> Iterator[str]:
 
 
 def _models(context: Context) -> Iterator[str]:
-    sql = """SELECT DISTINCT model, json_remove(sent, '$.seed') FROM calls WHERE purpose IN ('speak', 'survey', 'self_report')
-        AND sent != '{}' ORDER BY purpose = 'speak' DESC, 2"""
+    sql = """SELECT DISTINCT model, json_remove(sent, '$.seed') FROM calls
+        WHERE purpose IN ('speak', 'survey', 'self_report') AND sent != '{}' ORDER BY purpose = 'speak' DESC, 2"""
     by_model: dict[str, list[dict[str, Any]]] = {}
     for cell in context.run.cells:
         for model, sent in context.run.query(cell, sql):
@@ -73,7 +79,7 @@ def _people(context: Context) -> Iterator[str]:
     if context.run.total(
         "SELECT COUNT(COALESCE(openness, conscientiousness, extraversion, agreeableness, neuroticism)) FROM agents"
     ):
-        yield "Traits on 1 to 7 were worded in three levels (Yang et al., 2025) with marker adjectives (Goldberg, 1992)."
+        yield "Traits were worded in three levels (Yang et al., 2025) with marker adjectives (Goldberg, 1992)."
 
 
 def _talk(context: Context) -> Iterator[str]:
@@ -86,7 +92,8 @@ def _talk(context: Context) -> Iterator[str]:
         [str(kind), *(f"{key} = {value}" for key, value in network.items()), f"{counted(ties, 'tie')} in the first run"]
     )
     yield (
-        f"They talked for {counted(rules['rounds'], 'round')} on a network ({details}), in connected groups of up to {rules['group_size']} "
+        f"They talked for {counted(rules['rounds'], 'round')} on a network ({details}), "
+        f"in connected groups of up to {rules['group_size']} "
         f"with {counted(rules['turns_each'], 'turn')} a member (turn-taking: {rules['turn_taking']}), "
         f"each recalling up to {context.settings['memory']['tokens']} tokens of what it had said and heard."
     )
@@ -96,12 +103,15 @@ def _instruments(context: Context) -> Iterator[str]:
     settings, measured = context.settings, set(context.missing["what"])
     if "behavior scores" in measured:
         calibrated = ", calibrated on the authors' ratings," if settings["calibration"] else ""
-        yield f"A judge ({(settings['judge'] or settings['model'])['id']}){calibrated} scored each utterance on the Big Five, blind to the speaker's card."
+        judge = (settings["judge"] or settings["model"])["id"]
+        yield f"A judge ({judge}){calibrated} scored each utterance on the Big Five, blind to the speaker's card."
     if "self_report scores" in measured:
         inventory = Path(settings["inventory"]).name if settings["inventory"] else "the package's 20 balanced items"
-        yield f"A questionnaire ({inventory}) was put to a snapshot of each agent at baseline and after each round{', twice' * settings['retest']}."
+        when = "at baseline and after each round" + ", twice" * settings["retest"]
+        yield f"A questionnaire ({inventory}) was put to a snapshot of each agent {when}."
     for label, tools in context.run.manifest.later_measures.items():
-        yield f"The finished run was measured again ({label}) with {listed(tool if name == 'judge' else Path(tool).name for name, tool in tools.items())}."
+        names = listed(tool if name == "judge" else Path(tool).name for name, tool in tools.items())
+        yield f"The finished run was measured again ({label}) with {names}."
     if "answers" in measured:
         used = {
             row[0]
@@ -112,7 +122,8 @@ def _instruments(context: Context) -> Iterator[str]:
         if context.run.total("SELECT COUNT(*) FROM calls WHERE purpose = 'survey_blank'"):
             yield "The card's effect on the log-odds of each answer was scaled by a factor set on anchor questions."
     if context.drift and (covers := listed(filter(None, context.drift.table("slopes")["covers"].unique()))):
-        yield f"Drift is the within-agent slope per round, with 95% intervals for {covers} and p values corrected for multiple tests (Holm, 1979)."
+        yield f"Drift is the within-agent slope per round, with 95% intervals for {covers}."
+        yield "The p values are corrected for multiple tests (Holm, 1979)."
 
 
 def _missing(context: Context) -> Iterator[str]:

@@ -47,9 +47,7 @@ def _drift(context: Context) -> list[str]:
     if slopes.empty:
         return [f"Drift cannot be estimated: {context.drift.table('slopes')['reason'].iloc[0]}."]
     moved = slopes[slopes["p_adjusted"] < ALPHA]
-    sentences = [
-        f"{len(moved) or 'None'} of {counted(len(slopes), 'slope')} differ from zero after correcting for multiple tests."
-    ]
+    sentences = [f"{len(moved) or 'None'} of {counted(len(slopes), 'slope')} differ from zero after Holm's correction."]
     several = slopes["condition"].nunique() > 1
     for row in erosion[(erosion["trait"] == ALL_TRAITS) & erosion["p"].notna()].sort_values("p").head(4).itertuples():
         verdict = (
@@ -61,7 +59,8 @@ def _drift(context: Context) -> list[str]:
         )
         where = f"{method_label(row.method)}{f' in {row.condition}' if several else ''}"
         sentences.append(
-            f"{where} shows {verdict}: {number(row.slope, sign='+')} points a round away from the assigned pole (95% interval {interval(row.low, row.high)})."
+            f"{where} shows {verdict}: {number(row.slope, sign='+')} points a round away from the assigned pole "
+            f"(95% interval {interval(row.low, row.high)})."
         )
     return sentences
 
@@ -69,23 +68,14 @@ def _drift(context: Context) -> list[str]:
 def _drift_limits(context: Context) -> list[str]:
     assert context.drift
     panel, slopes = context.drift.panel, context.drift.table("slopes")
-    lacks = {
-        "Some intervals hold for this run only. Add replicates to speak of the study in general.": (
-            slopes["covers"][slopes["p"].notna()] != NEW_RUNS
-        ).any(),
-        "There is no retest, so the questionnaire's own noise is unknown. Add `retest: true`.": not any(
-            RETEST in name for name in panel["method"].cat.categories
-        ),
-        "There is no silent control, so change cannot be put down to the talk. Add a condition with `silent: true`.": not panel[
-            "control"
-        ]
-        .isin(["silent", "silent+no_persona"])
-        .any(),
-    }
-    return [
-        *(sentence for sentence, holds in lacks.items() if holds),
-        "An interval that holds zero does not show that nothing drifted.",
-    ]
+    limits = []
+    if (slopes["covers"][slopes["p"].notna()] != NEW_RUNS).any():
+        limits.append("Some intervals hold for this run only. Add replicates to speak of the study in general.")
+    if not any(RETEST in name for name in panel["method"].cat.categories):
+        limits.append("There is no retest, so the questionnaire's own noise is unknown. Add `retest: true`.")
+    if not panel["control"].isin(["silent", "silent+no_persona"]).any():
+        limits.append("There is no silent control, so change cannot be put down to the talk. See the key `silent`.")
+    return [*limits, "An interval that holds zero does not show that nothing drifted."]
 
 
 def quality(context: Context) -> Section:
@@ -114,7 +104,8 @@ def quality(context: Context) -> Section:
         )
         blocks.append(
             Note(
-                f"Of {counted(int(spoken), 'utterance')}, {reciting:,.0f} recite their card and {assisting:,.0f} sound like an assistant. They are flagged in the transcripts, and kept."
+                f"Of {counted(int(spoken), 'utterance')}, {reciting:,.0f} recite their card and "
+                f"{assisting:,.0f} sound like an assistant. They are flagged in the transcripts, and kept."
             )
         )
     return Section("quality", "Quality of the data", blocks=blocks)

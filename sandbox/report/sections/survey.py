@@ -102,6 +102,5 @@ def _distribution(
 
 
 def _edges(values: pd.Series) -> np.ndarray:
-    return MaxNLocator(8, integer=bool((values % 1 == 0).all())).tick_values(
-        values.min(), values.max() + max(np.ptp(values) / 100, 0.01)
-    )
+    locator = MaxNLocator(8, integer=bool((values % 1 == 0).all()))
+    return np.asarray(locator.tick_values(values.min(), values.max() + max(np.ptp(values) / 100, 0.01)))

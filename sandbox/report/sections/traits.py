@@ -87,7 +87,8 @@ def _drift_blocks(context: Context) -> Iterator[Block]:
     yield Picture("Distance from the baseline", caption, add("distances", draw.distance_lines, table("distances")))
     if len(first):
         names = {agent["agent"]: agent["name"] for agent in context.excerpts[0].agents[:MOST_AGENTS_DRAWN]}
-        caption = f"{method_label(first['method'].iloc[0])}, {len(names)} agents of {context.excerpts[0].title}. Grey is missing."
+        measure = method_label(first["method"].iloc[0])
+        caption = f"{measure}, {len(names)} agents of {context.excerpts[0].title}. Grey is missing."
         yield Picture("Each agent's change", caption, add("heat-map", draw.heat_map, first, names))
     for name, title in {
         "poles": "Poles and strengths",
@@ -138,11 +139,7 @@ def ties(context: Context) -> Section:
         if len(context.panel) > MOST_SCORES_PERMUTED:
             blocks.append(Note("The test of influence is left out for size. Run: sandbox drift RUN --table influence"))
         else:
-            pull: pd.DataFrame = (
-                context.drift.table("influence")
-                .query("trait == 'all'")
-                .drop(columns=["trait", "baseline_low", "baseline_high"])
-            )
+            pull: pd.DataFrame = context.drift.table("influence").query("trait == 'all'").drop(columns="trait")
             blocks.append(
                 result_table(
                     "Pull toward partners", "The baseline puts non-partners in the partners' seats.", pull, folded=False

@@ -12,8 +12,9 @@ _DEGREE = (
     r"|definitely|probably|absolutely|entirely|mildly|highly|a (?:little|bit|lot))"
 )
 _DENIED = re.compile(
-    r"(?:\bnot|n't|\bnever|\bcannot|\bneither|\bnor|\bhardly|\bno longer|\bno way|\bexcept|\bthan|\binstead of|\bfar from"
-    r"|\banything but|\bdoubt|\bwhether|\bunsure if|\bused to|\bagainst|\bdislike|\bhate|\bothers|\bsome people)\b[^.,;:!?\n]*$"
+    r"(?:\bnot|n't|\bnever|\bcannot|\bneither|\bnor|\bhardly|\bno longer|\bno way|\bexcept|\bthan|\binstead of"
+    r"|\bfar from|\banything but|\bdoubt|\bwhether|\bunsure if|\bused to|\bagainst|\bdislike|\bhate"
+    r"|\bothers|\bsome people)\b[^.,;:!?\n]*$"
 )
 _EVERYDAY = frozenset(
     ["no", "none", "other", "some", "more", "less", "all", "both", "well", "right", "same", "one", "i", "a"]
@@ -21,7 +22,8 @@ _EVERYDAY = frozenset(
 """Options that are also common words, and so count only at the end of a clause."""
 _ENDS_CLAUSE = re.compile(r"\s*(?:$|[^\w\s]|(?:or|and|because|but)\b)|\n")
 _LETTER = re.compile(
-    r"\(([a-z])\)|\[([a-z])\]|(?:^|[;\n] ?)([a-z])(?:\)|[.:](?= |$)| -)|\b(?:option|choice|letter|answer:|answer is) ([a-z])(?=$|[^\w' ]| or | and | because )",
+    r"\(([a-z])\)|\[([a-z])\]|(?:^|[;\n] ?)([a-z])(?:\)|[.:](?= |$)| -)"
+    r"|\b(?:option|choice|letter|answer:|answer is) ([a-z])(?=$|[^\w' ]| or | and | because )",
     re.M,
 )
 _ONLY_LETTERS = re.compile(r"[a-z](?:(?:[,;>/\n ]|and |or )+[a-z])*")

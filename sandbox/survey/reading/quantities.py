@@ -5,28 +5,10 @@ from decimal import Decimal
 
 from sandbox.files.numerals import readings
 
-_UNITS = [
-    "zero",
-    "one",
-    "two",
-    "three",
-    "four",
-    "five",
-    "six",
-    "seven",
-    "eight",
-    "nine",
-    "ten",
-    "eleven",
-    "twelve",
-    "thirteen",
-    "fourteen",
-    "fifteen",
-    "sixteen",
-    "seventeen",
-    "eighteen",
-    "nineteen",
-]
+_UNITS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+).split()
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 _WORDS = {word: value for value, word in enumerate(_UNITS)} | {word: 10 * value for value, word in enumerate(_TENS, 2)}
 _IN_WORDS = re.compile(rf"\b(?:({'|'.join(_TENS)})[- ](?=(?:{'|'.join(_UNITS[1:10])})\b))?({'|'.join(_WORDS)})\b")
@@ -37,8 +19,10 @@ _NUMBER = re.compile(
 _SCALE = re.compile(r"scale (?:of|from) (-?\d+) ?(?:to|-|through) ?(-?\d+)|(-?\d+) ?(?:to|-) ?(-?\d+) scale")
 _KEY = re.compile(r"(?:\b(?:where|with|and) |[(,] ?)-?\d+ ?(?:is|being|means|meaning|=)[^\d,.;:)]*?(?= and |[,.;:)]|$)")
 _INEXACT = re.compile(
-    r"(?:(?:\bnot|n't|\bnever)(?: [a-z]+){0,3}|\b(?:than|least|most|over|under|above|below|up to|almost|nearly|minus|negative)(?: an?)?|[<>≤≥]=?) ?[$€£]?-?\d"
-    r"|\d ?(?:\+|⁄|or (?:more|less|higher|lower|fewer|above|below|maybe)\b)|\d(?:s|'s|m|bn|st|nd|rd|th)\b|\b(?:half|dozen)\b"
+    r"(?:(?:\bnot|n't|\bnever)(?: [a-z]+){0,3}"
+    r"|\b(?:than|least|most|over|under|above|below|up to|almost|nearly|minus|negative)(?: an?)?|[<>≤≥]=?) ?[$€£]?-?\d"
+    r"|\d ?(?:\+|⁄|or (?:more|less|higher|lower|fewer|above|below|maybe)\b)"
+    r"|\d(?:s|'s|m|bn|st|nd|rd|th)\b|\b(?:half|dozen)\b"
 )
 
 
