@@ -48,8 +48,8 @@ def _reseatings(rows: pd.DataFrame, stratum: Ints, group: Ints, random: np.rando
 def partner_pull(panel: pd.DataFrame, permutations: int = PERMUTATIONS, seed: int = 0) -> pd.DataFrame:
     """Return by how much an agent's score follows its partners' previous one, given its own and its card's.
 
-    `baseline` is the same with another group of that round in the partners' seats. `p` is the share of those reseatings
-    that stray as far from it, in errors clustered by conversation: partners' scores share noise that strangers' do not.
+    `baseline` is the same with another group of that round in the partners' seats, with the range of 95% of those
+    reseatings. `p` comes from flipping the sign of whole conversations, since partners share noise that others lack.
     """
     company = {tuple(keys.values()): rows for keys, rows in each_group(_in_company(panel), pooled=True)}
     found = []
@@ -59,7 +59,7 @@ def partner_pull(panel: pd.DataFrame, permutations: int = PERMUTATIONS, seed: in
             found.append(keys | {"reason": reason or _NO_PARTNERS})
         else:
             found.append(keys | _pull(paired, permutations, np.random.default_rng(seed)))
-    columns = [*KEYS, "pull", "baseline", "excess", "p", "n", "reason"]
+    columns = [*KEYS, "pull", "baseline", "baseline_low", "baseline_high", "p", "n", "reason"]
     return with_adjusted_p(pd.DataFrame(found, columns=columns).astype({"n": "Int64"}))
 
 
@@ -77,25 +77,26 @@ def _pull(rows: pd.DataFrame, permutations: int, random: np.random.Generator) ->
     inverse = np.linalg.pinv(own)
     change = (score := centred(rows["score"].to_numpy())) - own @ (inverse @ score)
 
-    def coefficient(partners: Floats) -> tuple[float, float]:
-        """Return it, and its standard error if there were no pull."""
+    def by_conversation(partners: Floats) -> Floats:
+        """Return each conversation's part in the coefficient."""
         partners = centred(partners)
         partners = partners - own @ (inverse @ partners)
-        if (spread := partners @ partners) <= TINY:
-            return np.nan, np.nan
-        parts = np.bincount(talk, partners * change) / spread
-        return parts.sum(), max(TINY, float(np.linalg.norm(parts)))
+        return np.bincount(talk, partners * change) / (spread if (spread := partners @ partners) > TINY else np.nan)
 
     partners = _mean_of_others(own[:, 0], group)
     has_strangers = rows.groupby(stratum)["group"].transform("nunique").to_numpy() > 1
     reseatings = islice(_reseatings(rows, stratum, group, random), permutations)
-    draws, errors = np.array([coefficient(partners[seats] * has_strangers) for seats in reseatings]).T
-    pull, error = coefficient(partners * has_strangers)
-    if np.isnan(pull) or np.isnan(draws).any():
+    draws = np.array([by_conversation(partners[seats] * has_strangers).sum() for seats in reseatings])
+    parts = by_conversation(partners * has_strangers)
+    if np.isnan(parts).any() or np.isnan(draws).any():
         return {"reason": "there are too few non-partners, or too little variation, for a baseline"}
-    excess = pull - (baseline := draws.mean())
-    p = (1 + np.sum(np.abs(draws - baseline) / errors >= abs(excess) / error - TINY)) / (1 + permutations)
-    return {"pull": pull, "baseline": baseline, "excess": excess, "p": p, "n": int(person.max()) + 1, "reason": ""}
+    groups = rows.groupby(stratum)["group"].nunique().loc[lambda count: count > 1].mean()
+    widening = np.sqrt(groups / (groups - 1))  # Centring ties the groups of a round together.
+    signs = widening * random.choice([-1, 1], (permutations, len(parts)))
+    p = (1 + np.sum(np.abs(signs @ parts) >= abs(parts.sum()) - TINY)) / (1 + permutations)
+    low, high = np.quantile(draws, [0.025, 0.975])
+    baseline = {"baseline": draws.mean(), "baseline_low": low, "baseline_high": high}
+    return {"pull": parts.sum(), **baseline, "p": p, "n": int(person.max()) + 1, "reason": ""}
 
 
 def convergence(panel: pd.DataFrame) -> pd.DataFrame:

@@ -43,15 +43,15 @@ def test_no_number_without_grounds(cli, rows, reason):
     assert reason in found["reason"]
 
 
-def talk(pull, seed):
+def talk(pull, seed, size=24):
     """Stable people, measured with noise, who move toward their partners' last score."""
     random, rows = np.random.default_rng(seed), []
-    level = score = random.normal(4, 1, 24)
+    level = score = random.normal(4, 1, size)
     for round in range(7):
-        group = random.permutation(24) // 3
+        group = random.permutation(size) // 3
         others = (np.bincount(group, score)[group] - score) / 2
-        score = level + pull * (others - level) + random.normal(0, 0.5, 24) + random.normal(0, 0.3, 8)[group]
-        rows += [(round, agent, group[agent], score[agent]) for agent in range(24)]
+        score = level + pull * (others - level) + random.normal(0, 0.5, size) + random.normal(0, 0.3, 8)[group]
+        rows += [(round, agent, group[agent], score[agent]) for agent in range(size)]
     return build_panel(pd.DataFrame(rows, columns=["round", "agent", "conversation", "score"]))
 
 

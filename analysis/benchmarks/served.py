@@ -1,0 +1,61 @@
+"""Benchmarks against the loopback server."""
+
+import sys
+from typing import Any
+
+from analysis.benchmarks import contenders
+from analysis.benchmarks.harness import AT_ONCE, Rig, peer_python
+
+FEW_PEOPLE = 10
+LATENCY = 0.2
+
+
+def _talk(agents: int, rounds: int) -> dict[str, Any]:
+    return {"population": {"size": agents}, "conversation": {"rounds": rounds}}
+
+
+def overhead(rig: Rig) -> None:
+    """CPU per survey answer: a long run minus a short one, which takes out the start-up."""
+    pythons = {"edsl": peer_python("edsl==1.0.9"), "mesa-llm": peer_python("mesa-llm==0.3.2")}
+    questions = [
+        {"id": f"q{number}", "type": "choice", "text": text, "options": contenders.OPTIONS}
+        for number, text in enumerate(contenders.QUESTIONS)
+    ]
+
+    def command(name: str, people: int) -> list[object]:
+        if name == "sandbox":
+            return rig.sandbox({"population": {"size": people}, "survey": {"questions": questions, "elicit": "text"}})
+        return [pythons.get(name, sys.executable), contenders.__file__, name, people]
+
+    costs = {}
+    for name, many in {"sandbox": 1010, "sdk": 510, "sdk on aiohttp": 1010, "mesa-llm": 310, "edsl": 110}.items():
+        _, short, long = (rig.measure(command(name, size), reply="Tea") for size in (1, FEW_PEOPLE, many))
+        assert long.calls == many * len(questions), long
+        costs[name] = 1000 * (long.cpu - short.cpu) / (long.calls - short.calls)
+        print(f"{name}: {costs[name]:.2f} ms an answer, {costs[name] / costs['sandbox']:.2f} times ours", flush=True)
+
+
+def latency(rig: Rig) -> None:
+    start_up = rig.measure(rig.sandbox(_talk(2, 1))).wall
+    used = rig.measure(rig.sandbox(_talk(1000, 4)), LATENCY)
+    ideal = used.calls * LATENCY / AT_ONCE
+    print(f"{used.calls} calls, at most {used.most_in_flight} in flight. The ideal is {ideal:.1f} s.")
+    print(
+        f"{used.wall / ideal:.2f} times that, or {(used.wall - start_up) / ideal:.2f} without {start_up:.1f} s of start-up"
+    )
+
+
+def scaling(rig: Rig) -> None:
+    rig.measure(rig.sandbox(_talk(2, 1), report=True))  # Builds matplotlib's cache of fonts.
+    base = None
+    for agents, rounds in ((1000, 10), (10_000, 10), (1000, 100)):
+        used = rig.measure(rig.sandbox(_talk(agents, rounds), report=True))
+        base = base or used.cpu
+        print(
+            f"{agents} agents, {rounds} rounds: {used.cpu:.1f} s of CPU, {used.cpu / base:.1f} times, {used.megabytes:.0f} MB"
+        )
+
+
+def crowd(rig: Rig) -> None:
+    used = rig.measure(rig.sandbox(_talk(100_000, 1), report=True))
+    print(f"100,000 agents, one round: {used.calls} calls, {used.wall:.0f} s, {used.megabytes:.0f} MB")
