@@ -51,7 +51,11 @@ def mesa_llm(people: int) -> None:
 
 def edsl(people: int) -> None:
     url = os.environ["OPENAI_BASE_URL"]
-    os.environ.update(EXPECTED_PARROT_URL=url, EDSL_FETCH_TOKEN_PRICES="False", EDSL_MAX_CONCURRENT_TASKS=str(AT_ONCE))
+    os.environ.update(
+        EXPECTED_PARROT_URL=url.replace("http", "https"),
+        EDSL_FETCH_TOKEN_PRICES="False",
+        EDSL_MAX_CONCURRENT_TASKS=str(AT_ONCE),
+    )
     os.environ.update(EDSL_SERVICE_RPM_BASELINE=str(10**9), EDSL_SERVICE_TPM_BASELINE=str(10**12))
     os.environ.update(OPENAI_COMPATIBLE_BASE_URL=url, OPENAI_COMPATIBLE_API_KEY="none")
     from edsl import Agent, AgentList, Model, QuestionMultipleChoice, Survey

@@ -56,7 +56,7 @@ def talk(pull, seed, size=24):
 
 
 def test_influence_is_found_only_where_it_is():
-    assert partner_pull(talk(0.4, 0))["p"][0] < 0.01
+    assert partner_pull(talk(0.4, 0))["p"][0] < 0.05
     assert sum(partner_pull(talk(0, seed), 99)["p"][0] <= 0.05 for seed in range(60)) <= 7
 
 

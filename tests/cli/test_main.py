@@ -1,0 +1,47 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import sandbox
+from tests.helpers import write
+
+
+def test_help_imports_nothing_heavy():
+    code = "import sys; from sandbox.cli.main import main; main(['--help']); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "typer" in loaded
+    assert {"torch", "mesa", "pandas", "langchain"}.isdisjoint(loaded)
+
+
+def test_version(cli):
+    assert cli("--version").out.startswith("sandbox 0.")
+
+
+def test_every_public_name_exists():
+    assert all(getattr(sandbox, name) is not None for name in sandbox.__all__)
+
+
+@pytest.mark.parametrize("command", ["run x", "export x turns", "report x", "drift x", "score x", "chat x", "init x"])
+def test_what_is_not_there_is_bad_input(cli, command):
+    assert cli(*command.split()).code == 2
+
+
+def test_init_overwrites_nothing(cli):
+    write("scenario.yaml", "mine")
+    assert (cli("init").code, Path("scenario.yaml").read_text()) == (2, "mine")
+
+
+def test_a_run_folder_runs_from_its_own_copies(cli, served):
+    assert cli("run", "survey", "--out", "first", "--no-report", *served).code == 0
+    assert cli("run", "first/scenario.yaml", "--out", "second", "--no-report").code == 0
+    assert cli("export", "first", "answers").out == cli("export", "second", "answers").out
+
+
+def test_an_entry_point_adds_a_part(cli, monkeypatch):
+    write("mine.py", "def judge(text):\n    return {'openness': 7}\n")
+    write("mine-1.dist-info/METADATA", "Name: mine\nVersion: 1\n")
+    write("mine-1.dist-info/entry_points.txt", "[sandbox.judges]\nkeen = mine:judge\n")
+    monkeypatch.syspath_prepend(Path.cwd())
+    assert cli("score", write("t.csv", "text\nHello\n"), "--judge", "plugin:keen").table["openness"][0] == 7

@@ -1,0 +1,61 @@
+"""The guides' examples run as written, with stand-ins for the embedded models and for OpenAI."""
+
+import io
+import re
+import shlex
+
+import pytest
+
+from docs.write_reference import pages
+from sandbox.llm.interface import Generate, Reply
+from sandbox.llm.providers import Providers
+from tests.characters.test_characters import writer
+from tests.helpers import ROOT, write
+from tests.server import digest
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"(?ms)^```(sh|python|yaml|csv)\n(.*?)^```")
+
+
+class StandIn:
+    async def complete(self, request, spec, seed):
+        if isinstance(request, Generate):
+            return Reply(writer({"messages": request.prompt.messages()}))
+        weights = {option: 1 + digest(request.prompt, option) % 9 for option in request.options}
+        return Reply(
+            "", probabilities={one: weight / sum(weights.values()) for one, weight in weights.items()}, soft=True
+        )
+
+    async def aclose(self):
+        pass
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.name)
+def test_examples(page, cli, server, monkeypatch):
+    real = Providers._backend
+    monkeypatch.setattr(
+        Providers, "_backend", lambda own, spec, batched: StandIn() if spec.embedded else real(own, spec, batched)
+    )
+    monkeypatch.setattr("sys.stdin", io.StringIO("Hello.\n"))
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    for kind, text in BLOCK.findall(page.read_text()):
+        if kind == "python":
+            exec(text, {})
+        elif kind == "sh":
+            for _, *arguments in map(shlex.split, text.splitlines()):
+                result = cli(*arguments, *["--max-steps=1"] * ("train" in arguments))
+                assert result.code == 0, (arguments, result.err)
+        else:
+            write(*text.removeprefix("# ").split("\n", 1))
+
+
+def test_the_reference_is_current():
+    assert [page.name for page, text in pages().items() if page.read_text("utf-8") != text] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, heading in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not heading or f"# {heading.replace('-', ' ')}\n" in target.read_text().lower()
