@@ -35,7 +35,7 @@ def _key_row(name: str, field: FieldInfo) -> str:
         f"{words} {getattr(rule, key):,}"
         for rule in field.metadata
         for key, words in _BOUNDS.items()
-        if hasattr(rule, key)
+        if getattr(rule, key, None) is not None
     ]
     links = [f"See [{block.__name__}](#{block.__name__.lower()})." for block in _blocks_in(field.annotation)]
     return f"| `{name}` | {shown} | {', '.join(bounds)} | {' '.join([*(field.description or '').split(), *links])} |"

@@ -56,10 +56,10 @@ class Vocabulary:
         return list(tokens)
 
     @cached_property
-    def pieces(self) -> list[str]:
-        """The text of each token on its own."""
-        known = self.tokenizer.batch_decode([[token] for token in range(min(self.size, len(self.tokenizer)))])
-        return [*known, *[""] * (self.size - len(known))]
+    def unspoken(self) -> list[int]:
+        """Tokens that derail a line of talk: capitals start a rant, and an inner quote would end the line."""
+        pieces = self.tokenizer.batch_decode([[token] for token in range(min(self.size, len(self.tokenizer)))])
+        return [token for token, piece in enumerate(pieces) if re.search(r'[A-Z]{2}| ["“]', piece)]
 
     def _render(self, prompt: Prompt) -> str:
         messages = [message | {"content": self._defuse(message["content"])} for message in prompt.messages()]

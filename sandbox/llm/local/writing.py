@@ -20,6 +20,7 @@ _GUIDED_MIN_P = 0.02
 """Guidance picks only among tokens that are this plausible without it (Li et al., 2023)."""
 _ECHO_PENALTIES = (1.5, 3.0, 6.0, 12.0)
 """Taken off the logit of a token that would extend a copied run of 1, 2, 3, or 4 and more tokens."""
+_UNSPOKEN_PENALTY = 4.0
 _OPEN_ENDING = re.compile(r"(?:\d|\b(?:Mrs?|Ms|Dr|St|[A-Za-z]))\.$")
 
 
@@ -65,12 +66,13 @@ def _guided(logits: Tensor, advantage: Tensor, strength: float) -> Tensor:
 
 
 class _Echoes:
-    """Discourages copying from the request's `heard` texts, and using its `avoid` words."""
+    """Discourages copying from the request's `heard` texts, using its `avoid` words, and shouting."""
 
     def __init__(self, request: Generate, vocabulary: Vocabulary) -> None:
         self._follows: dict[tuple[int, ...], set[int]] = defaultdict(set)
         self._openers: set[int] = set()
         self._active = bool(request.heard)
+        self._unspoken = torch.tensor(vocabulary.unspoken if self._active else [], dtype=torch.long)
         for tokens in map(vocabulary.encode, request.heard):
             self._openers.update(tokens[:1])
             for end in range(1, len(tokens)):
@@ -87,9 +89,10 @@ class _Echoes:
         for length, penalty in enumerate(_ECHO_PENALTIES[: len(written)], 1):
             penalties |= dict.fromkeys(self._follows.get(tuple(written[-length:]), ()), penalty)
         penalties |= {token: 100.0 for start, token in self._banned if not start or written[-1:] == start}
-        return logits.index_add(
-            0, torch.tensor(list(penalties), dtype=torch.long), -torch.tensor(list(penalties.values()))
-        )
+        tokens, amounts = torch.tensor(list(penalties), dtype=torch.long), torch.tensor(list(penalties.values()))
+        logits = logits.index_add(0, tokens, -amounts)
+        logits[self._unspoken] -= _UNSPOKEN_PENALTY
+        return logits
 
     def _learn(self, before: list[int], token: int) -> None:
         for start in range(len(before)):

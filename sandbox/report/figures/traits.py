@@ -60,7 +60,8 @@ def trajectories(panel: pd.DataFrame) -> Figure:
     bands = mean_bands(rows, keys, rows["score"]).join(rows.groupby(keys)["assigned"].mean()).reset_index()
     for axes, table in _each_panel(grid, bands, "method", methods):
         for side, line in table.groupby("side"):
-            _band(axes, line["round"], line["mean"], line["low"], line["high"], _SIDES[side][0], "so^"[int(side) + 1])
+            low, high = (line[end].where(line["n"] > 2) for end in ("low", "high"))  # Two would fill the panel.
+            _band(axes, line["round"], line["mean"], low, high, _SIDES[side][0], "so^"[int(side) + 1])
             if side:
                 axes.axhline(line["assigned"].mean(), color=_SIDES[side][0], linestyle=(0, (3, 2)), linewidth=0.7)
         axes.set(ylim=(0.8, 7.2), yticks=[1, 4, 7])

@@ -75,6 +75,8 @@ def _drift_limits(context: Context) -> list[str]:
         limits.append("There is no retest, so the questionnaire's own noise is unknown. Add `retest: true`.")
     if not panel["control"].isin(["silent", "silent+no_persona"]).any():
         limits.append("There is no silent control, so change cannot be put down to the talk. See the key `silent`.")
+    if "self_report" in panel["method"].cat.categories:
+        limits.append("Self-report's baseline has no memories, so its slope includes the first effect of having any.")
     return [*limits, "An interval that holds zero does not show that nothing drifted."]
 
 

@@ -40,7 +40,7 @@ def _trait_blocks(context: Context) -> Iterator[Block]:
         )
         yield Picture(
             title,
-            "Means with 95% bands, apart for agents assigned above and below the midpoint.",
+            "Means by assigned pole, with 95% bands where there are three scores or more.",
             add(name, draw.trajectories, rows),
         )
     if len(by_condition) > MOST_CONDITIONS_DRAWN:
@@ -83,7 +83,7 @@ def _drift_blocks(context: Context) -> Iterator[Block]:
         caption = "All traits together. Unlike a mean slope, this shows drift in opposite directions."
         yield Picture("Drift away from the card", caption, image, result_table("By trait", "", table("erosion"), 3))
     yield result_table("Change per round", f"The intervals cover: {covers}." if covers else "", table("slopes"), 3)
-    caption = "Mean distance from each agent's first score, with 95% bands. A retest alone gives the grey floor."
+    caption = "Mean distance from each agent's first score, with 95% bands. A retest, if any, gives a grey floor."
     yield Picture("Distance from the baseline", caption, add("distances", draw.distance_lines, table("distances")))
     if len(first):
         names = {agent["agent"]: agent["name"] for agent in context.excerpts[0].agents[:MOST_AGENTS_DRAWN]}
