@@ -64,7 +64,7 @@ def _command(name: str, command: Any) -> Iterator[str]:
         yield f"\n## {name}\n\n{command.help}\n"
         for option in command.params:
             spelt = ", ".join(option.opts) if option.param_type_name == "option" else option.name.upper()
-            default = f"Default: {option.default}." if option.default else ""
+            default = f"Default: {option.default}." if option.default not in (None, False, "", Path()) else ""
             yield f"- `{spelt}` {option.help or ''} {default}".rstrip()
 
 

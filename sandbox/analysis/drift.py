@@ -9,6 +9,7 @@ import pandas as pd
 from sandbox.analysis import agreement, contrasts, distances, influence, slopes, talk
 from sandbox.analysis.panel import CONTROLS, DEFAULTS, build_panel
 from sandbox.errors import InputError, suggest
+from sandbox.files.grid import fold
 from sandbox.files.numerals import MISSING, plain_code
 from sandbox.files.tables import numbers, read_table, where
 from sandbox.personas.traits import TRAITS
@@ -27,6 +28,8 @@ def read_traits(path: Path) -> pd.DataFrame:
             raise InputError(f"this row has no {name}", "Fill it in", where(table, table.index[empty][0]))
     for name in table.columns.intersection(["agent", "replicate", "conversation"]):
         table[name] = table[name].map(plain_code)
+    for name in table.columns.intersection(["method", "trait"]):
+        table[name] = table[name].groupby(table[name].map(lambda text: fold(text).rstrip("."))).transform("first")
     if "conversation" in table:
         table["conversation"] = table["conversation"].mask(table["conversation"].str.lower().isin(MISSING))
     return table

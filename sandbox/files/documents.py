@@ -1,5 +1,6 @@
 """Users' YAML files, read so that every value keeps its text and every mistake has a line."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeVar
@@ -71,7 +72,9 @@ class Document:
 
 def read_document(path: Path) -> Document:
     """Read a YAML file, refusing duplicate keys and anything past the limits above."""
-    return parse_document(read_text(path, MAX_BYTES), str(path), path.parent)
+    # Text pasted from a web page or a chat brings no-break spaces and code fences.
+    text = re.sub(r"(?m)^```\w*(?=\s*$)", "", read_text(path, MAX_BYTES).replace("\xa0", " "))
+    return parse_document(text, str(path), path.parent)
 
 
 def parse_document(text: str, source: str, folder: Path) -> Document:

@@ -8,7 +8,7 @@ import networkx as nx
 
 from sandbox.errors import InputError
 from sandbox.files.grid import Grid, Row, find_table, fold
-from sandbox.files.numerals import plain_code, readings
+from sandbox.files.numerals import MISSING, plain_code, readings
 from sandbox.files.tables import MAX_BYTES, read_rows
 from sandbox.files.text import read_text
 
@@ -70,7 +70,8 @@ def _refuse_unclear(rows: list[Row], path: Path) -> None:
     shapes = {_shape(end) for end in ends}
     stems = {re.sub(r"_?(\d|(?<=_)[ab])$", "", fold(cell)) for cell in first.cells[:2]}
     is_odd = shapes.isdisjoint(map(_shape, first.cells[:2])) and (shapes <= {"0", ""} or len(stems) == 1)
-    if is_odd and len(first.cells) > 1:
+    is_named = not {"source", "target", "weight"}.isdisjoint(map(fold, first.cells[:2]))
+    if (is_odd or is_named) and len(first.cells) > 1:
         raise InputError("this row looks like a header of unknown columns", _NAME_COLUMNS, f"{path}:{first.line}")
     firsts, seconds, thirds = ({row.cells[at] for row in rows if len(row.cells) > 2} for at in range(3))
     if len(seconds & thirds) > 2 * len(seconds & firsts) + 10:
@@ -104,7 +105,7 @@ def _from_rows(rows: list[Row], path: Path) -> nx.MultiGraph:
         graph.add_nodes_from(ends)
         text = re.sub(r"^\{(?:'weight':\s*(.*))?\}$", r"\1", " ".join(cells[2:]).strip())  # As networkx writes it.
         values = readings(text)
-        if text and not values:
+        if not values and text.lower() not in MISSING:
             raise InputError(f"the weight {text!r} is not a number", _NAME_COLUMNS, f"{path}:{line}")
         if len(ends) == 2:
             graph.add_edge(*ends, weight=min(values.values(), key=abs, default=None))

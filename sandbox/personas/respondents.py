@@ -66,6 +66,9 @@ def read_respondents(
     others = [name for name in table if name not in special and not name.startswith(UNNAMED)]
     shown = [require_column(table, name) for name in columns] if columns is not None else others
     shown = [name for name in shown if name in others and name not in hidden]
+    for name in others:
+        if table[name].str.fullmatch(r"(-?\d+[.,]0)?").all():  # Whole numbers, as a data frame with gaps saves them.
+            table[name] = table[name].map(plain_code)
     rows = table.to_dict("records")
     traits = pd.DataFrame(
         {name: numbers(table[name], LOWEST, HIGHEST) for name in TRAITS if name in special}, table.index

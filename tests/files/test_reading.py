@@ -5,6 +5,8 @@ import pandas as pd
 import pyreadstat
 import pytest
 
+from sandbox import load_persona
+from sandbox.analysis.drift import read_traits
 from sandbox.errors import InputError
 from sandbox.files.graphs import read_graph
 from sandbox.personas.respondents import read_respondents
@@ -28,6 +30,7 @@ def test_values_stay_as_written_and_twins_are_two_people(people):
     [
         CLEAN.replace(",", ";").replace(".", ",").encode("cp1252"),
         CLEAN.encode("utf-8-sig"),
+        CLEAN.replace(",6", ",6.0").encode(),
         CLEAN.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
         f"Our panel,,,\n,,,\n{CLEAN},,,\n\n".encode(),
         CLEAN.replace("name", " Name ").replace("openness", "OPENNESS").encode(),
@@ -72,7 +75,9 @@ def test_a_faulty_table_is_refused(text, message):
         read_respondents(write("p.csv", text))
 
 
-@pytest.mark.parametrize("text", ["a b\nb c\nc b\n", "From;To\na;b\nb;c\n", ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n"])
+@pytest.mark.parametrize(
+    "text", ["a b\nb c\nc b\n", "From;To;Weight\na;b;NA\nb;c;2,5\n", ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n"]
+)
 def test_edge_lists(text):
     assert nx.utils.edges_equal(read_graph(write("ties.txt", text)).edges, [("a", "b"), ("b", "c")])
 
@@ -93,3 +98,22 @@ def test_real_networks(name, size):
 def test_timed_contacts_are_not_taken_for_ties():
     with pytest.raises(InputError, match="times"):
         read_graph(shared_data("net_workplace/tij_InVS13.dat"))
+
+
+def test_whole_numbers_lose_a_point_only_if_all_have_one():
+    person = read_respondents(write("p.csv", "age,grade\n34.0,2.0\n,2.5\n"))[0]
+    assert person.facts == {"age": "34", "grade": "2.0"}
+
+
+def test_a_pasted_card():
+    assert load_persona(write("c.yaml", "```yaml\nname:\xa0Ana\xa0Bell\n```\n")).name == "Ana Bell"
+
+
+def test_a_trait_in_another_case_is_the_same_trait():
+    traits = read_traits(write("t.csv", "round,agent,trait,score\n0,a,openness,1\n1,a,Openness,2\n"))
+    assert set(traits["trait"]) == {"openness"}
+
+
+def test_an_edge_list_that_lacks_an_end_is_refused():
+    with pytest.raises(InputError, match="header"):
+        read_graph(write("ties.csv", "target,weight\nana,1\nbo,2\n"))
