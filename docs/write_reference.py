@@ -43,10 +43,11 @@ def _key_row(name: str, field: FieldInfo) -> str:
 
 def keys_page() -> Iterator[str]:
     yield f"# Scenario keys\n\n{NOTICE} Paths are relative to the file that names them."
-    yield "For completion in an editor, use [scenario.schema.json](scenario.schema.json), which `sandbox schema` prints."
+    yield "For an editor, use [scenario.schema.json](scenario.schema.json), which `sandbox schema` prints."
     blocks: list[type[BaseModel]] = [ScenarioFile]
     for block in blocks:
-        yield f"\n## {block.__name__}\n\n{inspect.getdoc(block)}\n\n| key | default | limits | meaning |\n|---|---|---|---|"
+        yield f"\n## {block.__name__}\n\n{inspect.getdoc(block)}\n"
+        yield "| key | default | limits | meaning |\n|---|---|---|---|"
         for name, field in block.model_fields.items():
             yield _key_row(name, field)
             blocks += [inner for inner in _blocks_in(field.annotation) if inner not in blocks]
@@ -73,7 +74,8 @@ def commands_page() -> Iterator[str]:
     yield "Exit codes: 0 done; 2 bad input, nothing started; 3 stopped, and the same command resumes; 1 a bug."
     yield "`sandbox --install-completion` sets up your shell."
     yield from _command("sandbox", get_command(app))
-    yield "\n## Tables\n\nEach starts with `condition, replicate`. Round 0 is the baseline. `facts` is a column for each fact.\n"
+    yield "\n## Tables\n\nEach starts with `condition, replicate`. Round 0 is the baseline."
+    yield "`facts` becomes a column for each fact.\n"
     yield "| table | columns |\n|---|---|"
     for name, table in TABLES.items():
         yield f"| `{name}` | {', '.join(column for column in table.model_fields if column != 'id')} |"

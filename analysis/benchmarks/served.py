@@ -40,9 +40,7 @@ def latency(rig: Rig) -> None:
     used = rig.measure(rig.sandbox(_talk(1000, 4)), LATENCY)
     ideal = used.calls * LATENCY / AT_ONCE
     print(f"{used.calls} calls, at most {used.most_in_flight} in flight. The ideal is {ideal:.1f} s.")
-    print(
-        f"{used.wall / ideal:.2f} times that, or {(used.wall - start_up) / ideal:.2f} without {start_up:.1f} s of start-up"
-    )
+    print(f"{used.wall / ideal:.2f} times that, or {(used.wall - start_up) / ideal:.2f} less {start_up:.1f} s to start")
 
 
 def scaling(rig: Rig) -> None:
@@ -51,9 +49,7 @@ def scaling(rig: Rig) -> None:
     for agents, rounds in ((1000, 10), (10_000, 10), (1000, 100)):
         used = rig.measure(rig.sandbox(_talk(agents, rounds), report=True))
         base = base or used.cpu
-        print(
-            f"{agents} agents, {rounds} rounds: {used.cpu:.1f} s of CPU, {used.cpu / base:.1f} times, {used.megabytes:.0f} MB"
-        )
+        print(f"{agents} x {rounds} rounds: {used.cpu:.1f} s CPU, {used.cpu / base:.1f} times, {used.megabytes:.0f} MB")
 
 
 def crowd(rig: Rig) -> None:

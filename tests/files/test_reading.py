@@ -76,7 +76,12 @@ def test_a_faulty_table_is_refused(text, message):
 
 
 @pytest.mark.parametrize(
-    "text", ["a b\nb c\nc b\n", "From;To;Weight\na;b;NA\nb;c;2,5\n", ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n"]
+    "text",
+    [
+        "a b\nb c\nc b\n",
+        "From;To;Weight\na;b;NA\nb;c;2,5\n",
+        ",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n",
+    ],
 )
 def test_edge_lists(text):
     assert nx.utils.edges_equal(read_graph(write("ties.txt", text)).edges, [("a", "b"), ("b", "c")])
