@@ -1,5 +1,6 @@
 """Errors that name their cause and their fix, each with the exit code that the command line gives it."""
 
+import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib.util import find_spec
@@ -33,6 +34,14 @@ class Stopped(SandboxError):
     """Work stopped part-way (provider, budget, disk, interrupt); the same command resumes it."""
 
     exit_code = 3
+
+
+class SandboxWarning(UserWarning):
+    """Input that is valid, but may not mean what its author thinks."""
+
+
+def warn(text: str) -> None:
+    warnings.warn(text, SandboxWarning, stacklevel=2)
 
 
 def suggest(wrong: str, valid: Iterable[str]) -> str:

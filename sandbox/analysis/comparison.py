@@ -23,10 +23,11 @@ from sandbox.analysis.outcomes import (
     weighted_mean,
 )
 from sandbox.analysis.powered import POWERED_COLUMNS, prediction_powered
-from sandbox.errors import InputError, suggest
+from sandbox.analysis.respondent_file import has_real_ids, is_respondent_file
+from sandbox.errors import InputError, suggest, warn
 from sandbox.files.numerals import readings
 from sandbox.files.tables import find_column, require_column
-from sandbox.personas.respondents import Variable
+from sandbox.personas.respondents import Variable, ids_of
 from sandbox.scenario.items import Item
 from sandbox.store.run import Run
 
@@ -44,6 +45,8 @@ class Pairing:
     item: Item
     simulated: pd.DataFrame
     human: pd.DataFrame
+    sampled: pd.Series
+    """The ids of the humans who answered anything."""
 
 
 class Comparison:
@@ -68,20 +71,30 @@ class Comparison:
             population = self._run.manifest.conditions[condition]["population"]
             codebook = {name: Variable(**variable) for name, variable in population["codebook"].items()}
             humans = read_humans(self._path, items[condition], codebook, wave)
-            # Generated people have ids too, but are nobody's twins.
-            people = pd.DataFrame(
-                {"weight": humans.weights, "agent": humans.ids if population["file"] or population["cards"] else None}
-            )
-            answers, people = self._grouped(answers, people, humans)
+            answers, people = self._grouped(answers, self._people(condition, humans), humans)
+            sampled = people["agent"][humans.answers.notna().any(axis=1)]
             for question, rows in answers.groupby("question", sort=False):
                 if question in humans.answers:
                     keys = {"condition": condition, "wave": wave, "question": question}
                     both = (rows, people.assign(value=humans.answers[question]))
-                    yield Pairing(
-                        keys,
-                        items[condition][question],
-                        *(part[part["value"].notna() & (part["weight"] > 0)] for part in both),
-                    )
+                    simulated, human = (part[part["value"].notna() & (part["weight"] > 0)] for part in both)
+                    yield Pairing(keys, items[condition][question], simulated, human, sampled)
+
+    def _people(self, condition: str, humans: Humans) -> pd.DataFrame:
+        """Return each human's `agent`, and its `weight`: the file's, or else that agent's."""
+        people = pd.DataFrame({"agent": None, "weight": humans.weights}, humans.table.index)
+        if has_real_ids(self._run, condition):
+            people["agent"] = humans.ids
+        elif is_respondent_file(self._run, condition, self._path):
+            people["agent"] = ids_of(humans.table)
+        weights = people["agent"].map(self._respondents(condition)["weight"])
+        if 0 < weights.count() < len(people):
+            warn(f"only {weights.count()} of {len(people)} humans have a respondent's id. Estimates use only those.")
+        return people if humans.weights is not None else people.assign(weight=weights.fillna(weights.mean()).fillna(1))
+
+    def _respondents(self, condition: str) -> pd.DataFrame:
+        people = self._agents[(self._agents["condition"] == condition) & (self._agents["weight"] > 0)]
+        return people.drop_duplicates("agent").set_index("agent")
 
     def _grouped(
         self, answers: pd.DataFrame, people: pd.DataFrame, humans: Humans
@@ -94,7 +107,10 @@ class Comparison:
         if facts["group"].nunique() > MAX_GROUPS:
             raise InputError(f"{self._by} has more than {MAX_GROUPS} values", "Group people by a coarser fact")
         answers = answers.merge(facts, how="left")
-        if people["agent"].notna().any() and not find_column(humans.table, self._by):
+        is_listed = any(
+            one["population"]["file"] or one["population"]["cards"] for one in self._run.manifest.conditions.values()
+        )
+        if is_listed and not find_column(humans.table, self._by) and (humans.ids is not None or people["agent"].any()):
             return answers, people.assign(group=people["agent"].map(answers.groupby("agent")["group"].first()))
         spelling = {name.casefold(): name for name in facts["group"].dropna().unique()}
         groups = humans.table[require_column(humans.table, self._by)].str.casefold().map(spelling)
@@ -170,16 +186,18 @@ class Comparison:
     def _estimates(self) -> pd.DataFrame:
         found = []
         for pairing in self.pairings():
-            item, simulated = pairing.item, pairing.simulated
-            predicted = expected_outcomes(item, simulated).groupby(simulated["agent"]).mean()
-            design = self._design(pairing.keys["condition"], predicted.index)
-            observed = outcomes(item, pairing.human.dropna(subset="agent").set_index("agent")["value"]).reindex(
-                design.index
-            )
-            weights = simulated.groupby("agent")["weight"].mean()[design.index].to_numpy()
+            item, simulated, people = pairing.item, pairing.simulated, self._respondents(pairing.keys["condition"])
+            design = self._design(people)
+            predicted = expected_outcomes(item, simulated).groupby(simulated["agent"]).mean().reindex(design.index)
+            predicted = predicted.fillna(predicted.mean()).fillna(0)  # Dropping those without one would bias it.
+            values = pairing.human.dropna(subset="agent").set_index("agent")["value"]
+            observed, weights = outcomes(item, values).reindex(design.index), people["weight"][design.index]
             for outcome in predicted:
-                columns = (table[outcome][design.index].to_numpy() for table in (predicted, observed))
-                results = prediction_powered(design.to_numpy(), next(columns), next(columns), weights, self._finite)
+                known, guessed = observed[outcome].to_numpy(), predicted[outcome].to_numpy()
+                sampled = design.index.isin(pairing.sampled)
+                results = prediction_powered(
+                    design.to_numpy(), guessed, known, weights.to_numpy(), self._finite, sampled
+                )
                 keys = pairing.keys | {"outcome": outcome}
                 if isinstance(results, str):
                     found.append(keys | {"reason": results})
@@ -188,11 +206,8 @@ class Comparison:
         columns_of = ["condition", "wave", "question", "outcome", "term", *POWERED_COLUMNS, "reason"]
         return pd.DataFrame(found, columns=columns_of)
 
-    def _design(self, condition: str, agents: pd.Index) -> pd.DataFrame:
+    def _design(self, people: pd.DataFrame) -> pd.DataFrame:
         """Return an intercept and the predictors, for those who have them all. Words become dummies."""
-        people = (
-            self._agents[self._agents["condition"] == condition].drop_duplicates("agent").set_index("agent").loc[agents]
-        )
         facts = people[[require_column(people, name) for name in self._on]].astype(str).replace("", nan).dropna()
         parts = [pd.Series(1.0, facts.index, name="intercept" if self._on else "mean")]
         for name, texts in facts.items():

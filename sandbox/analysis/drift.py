@@ -11,7 +11,7 @@ from sandbox.analysis.panel import CONTROLS, DEFAULTS, build_panel
 from sandbox.errors import InputError, suggest
 from sandbox.files.grid import fold
 from sandbox.files.numerals import MISSING, plain_code
-from sandbox.files.tables import numbers, read_table, where
+from sandbox.files.tables import numbers, read_table, refuse_missing_codes, where
 from sandbox.personas.traits import TRAITS
 from sandbox.store.log import TALK_PURPOSES
 from sandbox.store.run import Run
@@ -21,6 +21,7 @@ def read_traits(path: Path) -> pd.DataFrame:
     """Read a table shaped like `traits`. Only `round, agent, score` are required."""
     table = read_table(path, ["round", "agent", "score"], list(DEFAULTS))
     table = table.assign(round=numbers(table["round"]), score=numbers(table["score"]))
+    refuse_missing_codes(table[["score"]], table)
     for name in table.columns.intersection(["round", "agent", "condition", "replicate", "method", "trait"]):
         if (empty := table[name].isna() | (table[name] == "")).any() and (
             name in ("round", "agent") or not empty.all()

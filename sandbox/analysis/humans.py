@@ -22,7 +22,7 @@ class Humans:
 
     table: pd.DataFrame
     answers: pd.DataFrame
-    weights: pd.Series
+    weights: pd.Series | None
     ids: pd.Series | None
 
 
@@ -40,7 +40,8 @@ def read_humans(path: Path, items: Mapping[str, Item], codebook: Mapping[str, Va
         fix = f"Name a column as its question: {', '.join(list(items)[:10])}"
         raise InputError("no column matches a closed question of the survey", fix, str(path))
     ids = pd.Series(ids_of(table), table.index) if "id" in table else None
-    return Humans(table, pd.DataFrame(answers), pd.Series(weights_of(table), table.index), ids)
+    is_weighted = "weight" in table and "weight" not in map(str.casefold, items)
+    return Humans(table, pd.DataFrame(answers), pd.Series(weights_of(table), table.index) if is_weighted else None, ids)
 
 
 def _column(table: pd.DataFrame, item: Item, wave: str, ending: str = "") -> pd.Series | None:
@@ -61,9 +62,12 @@ def _answers(table: pd.DataFrame, item: Item, wave: str) -> pd.Series | None:
         bounds = {"low": item.question.min, "high": item.question.max}
         values = numbers(column, **{end: bound for end, bound in bounds.items() if bound is not None})
         return values.map(repr, na_action="ignore")
-    spelt = {str(code): option for option, code in item.codes.items()}
-    spelt |= {_key(label): str(point) for point, label in item.question.labels.items()}
-    spelt |= {_key(option): option for option in item.options}
+    codes = {str(code): option for option, code in item.codes.items()}
+    words = {_key(label): str(point) for point, label in item.question.labels.items()}
+    words |= {_key(option): option for option in item.options}
+    spelt = codes | words
+    if any(spelt[code] != option for code, option in codes.items()):  # Options such as 0, 1, 2 and 3+.
+        spelt = codes if set(map(_key, column)) & (codes.keys() - words.keys()) else words
     return column.map({text: _read(text, item, spelt, column) for text in column.unique()})
 
 

@@ -48,8 +48,8 @@ def _reseatings(rows: pd.DataFrame, stratum: Ints, group: Ints, random: np.rando
 def partner_pull(panel: pd.DataFrame, permutations: int = PERMUTATIONS, seed: int = 0) -> pd.DataFrame:
     """Return by how much an agent's score follows its partners' previous one, given its own and its card's.
 
-    `baseline` is the same with another group of that round in the partners' seats, with the range of 95% of those
-    reseatings. `p` comes from flipping the sign of whole conversations, since partners share noise that others lack.
+    `baseline` is the mean of the same with other groups of that round in the partners' seats. `p` tests for no pull by
+    flipping the sign of whole conversations: partners share noise that strangers lack, so reseating understates chance.
     """
     company = {tuple(keys.values()): rows for keys, rows in each_group(_in_company(panel), pooled=True)}
     found = []
@@ -59,7 +59,7 @@ def partner_pull(panel: pd.DataFrame, permutations: int = PERMUTATIONS, seed: in
             found.append(keys | {"reason": reason or _NO_PARTNERS})
         else:
             found.append(keys | _pull(paired, permutations, np.random.default_rng(seed)))
-    columns = [*KEYS, "pull", "baseline", "baseline_low", "baseline_high", "p", "n", "reason"]
+    columns = [*KEYS, "pull", "baseline", "p", "n", "reason"]
     return with_adjusted_p(pd.DataFrame(found, columns=columns).astype({"n": "Int64"}))
 
 
@@ -94,9 +94,7 @@ def _pull(rows: pd.DataFrame, permutations: int, random: np.random.Generator) ->
     widening = np.sqrt(groups / (groups - 1))  # Centring ties the groups of a round together.
     signs = widening * random.choice([-1, 1], (permutations, len(parts)))
     p = (1 + np.sum(np.abs(signs @ parts) >= abs(parts.sum()) - TINY)) / (1 + permutations)
-    low, high = np.quantile(draws, [0.025, 0.975])
-    baseline = {"baseline": draws.mean(), "baseline_low": low, "baseline_high": high}
-    return {"pull": parts.sum(), **baseline, "p": p, "n": int(person.max()) + 1, "reason": ""}
+    return {"pull": parts.sum(), "baseline": draws.mean(), "p": p, "n": int(person.max()) + 1, "reason": ""}
 
 
 def convergence(panel: pd.DataFrame) -> pd.DataFrame:

@@ -39,36 +39,45 @@ def _fit(design: Floats, outcome: Floats, weights: Floats) -> tuple[Floats, Floa
 
 
 def prediction_powered(
-    design: Floats, predicted: Floats, observed: Floats, weights: Floats, finite: bool = False
+    design: Floats,
+    predicted: Floats,
+    observed: Floats,
+    weights: Floats,
+    finite: bool = False,
+    sampled: np.ndarray | None = None,
 ) -> list[Powered] | str:
     """Return each coefficient of a linear model, or why there are none. A column of ones gives a mean or a share.
 
     Everyone has a `predicted` outcome; `observed` is NaN except for the humans, who must be a random sample of them.
+    `sampled` marks that sample, if some in it gave no answer: the estimate is then for people who would give one.
     The intervals are for the population that everyone was drawn from or, if `finite`, for just these people.
     """
     known = ~np.isnan(observed)
     n, terms = int(known.sum()), design.shape[1]
     if n < FEWEST_HUMANS + terms - 1:
-        return f"it needs {FEWEST_HUMANS + terms - 1} humans whose id is a simulated respondent's"
+        return f"it needs {FEWEST_HUMANS + terms - 1} humans whose `id` is in the `id` column of the run's respondents"
     if np.linalg.matrix_rank(design[known] * weights[known, None]) < terms:
         return "among the humans, a predictor is constant or repeats another"
     if np.ptp(observed[known]) < TINY:
         return "all the humans gave the same answer"
     human, human_errors = _fit(design[known], observed[known], weights[known])
-    twin, twin_errors = _fit(design[known], predicted[known], weights[known])
+    asked = known if sampled is None else known | sampled
+    twin, twin_errors = _fit(design[asked], predicted[asked], weights[asked])
+    own_errors = np.zeros_like(twin_errors)
+    own_errors[known[asked]] = human_errors
     everyone, all_errors = _fit(design, predicted, weights)
-    sampled, results = n / len(design), []
-    for term, (own, simulated) in enumerate(zip(human_errors.T, twin_errors.T, strict=True)):
+    share, results = asked.mean(), []
+    for term, (own, simulated) in enumerate(zip(own_errors.T, twin_errors.T, strict=True)):
         trust = float(np.clip(own @ simulated / (simulated @ simulated), 0, 1)) if simulated @ simulated > TINY else 0.0
-        beyond = 0.0 if finite else sampled * (own @ own)
+        beyond = 0.0 if finite else share * (own @ own)
         left = np.square(own - trust * simulated).sum() * (n - terms) / (n - terms - 1)
-        variance, alone = (1 - sampled) * left + beyond, (1 - sampled) * (own @ own) + beyond
+        variance, alone = (1 - share) * left + beyond, (1 - share) * (own @ own) + beyond
         results.append(
             Powered(
                 t_interval(human[term] + trust * (everyone[term] - twin[term]), variance, n - terms - 1, n),
                 t_interval(human[term], alone, n - terms, n),
                 t_interval(everyone[term], np.square(all_errors[:, term]).sum(), len(design) - terms, len(design)),
-                n * (own @ own) / (variance + (sampled * (own @ own) if finite else 0.0)),
+                n * (own @ own) / (variance + (share * (own @ own) if finite else 0.0)),
             )
         )
     return results

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from sandbox.errors import InputError
-from sandbox.files.tables import keys_of, numbers, read_table, require_column, where
+from sandbox.files.tables import keys_of, numbers, read_table, refuse_missing_codes, require_column, where
 
 MISSING_RULE = (
     "alpha, omega and item_total use people with every item; alpha_pairwise each pair; scores the items answered"
@@ -68,9 +68,11 @@ class Scales:
     @cached_property
     def _values(self) -> pd.DataFrame:
         bounds = (-np.inf if self.low is None else self.low, np.inf if self.high is None else self.high)
-        return pd.DataFrame(
-            {item: numbers(self.answers[require_column(self.answers, item)], *bounds) for item in self.key["id"]}
-        )
+        columns = {item: self.answers[require_column(self.answers, item)] for item in self.key["id"]}
+        values = pd.DataFrame({item: numbers(column, *bounds) for item, column in columns.items()})
+        if self.low is None or self.high is None:
+            refuse_missing_codes(values, self.answers)
+        return values
 
     @property
     def ends(self) -> tuple[float, float]:

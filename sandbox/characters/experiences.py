@@ -10,7 +10,7 @@ import pandas as pd
 
 from sandbox.characters.profile import Profile
 from sandbox.characters.scripts import DATA, EXCHANGES, Scriptwriter
-from sandbox.errors import InputError
+from sandbox.errors import InputError, Stopped
 from sandbox.files.output import write_table
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import Model
@@ -92,5 +92,5 @@ def write_experiences(
                 for script in wait_for(map_concurrently(write, numbers, model.spec.at_once)):
                     found.add(script, flaw)
     if not found.scripts:
-        raise InputError(f"the model wrote no usable scene ({found})", "Try another --model, or a fuller profile")
+        raise Stopped(f"the model wrote no usable scene ({found})", "Try another --model, or a fuller profile")
     return found

@@ -1,6 +1,7 @@
 """The `sandbox` command: gathers the commands, and turns errors into messages and exit codes."""
 
 import os
+import warnings
 from importlib.metadata import version
 from typing import Annotated
 
@@ -8,7 +9,7 @@ import typer
 
 from sandbox.cli.commands import characters, judges, personas, psyplay, results, studies, surveys
 from sandbox.cli.printing import say
-from sandbox.errors import SandboxError, Stopped
+from sandbox.errors import SandboxError, SandboxWarning, Stopped
 
 _INTERRUPTED = 130  # What Typer exits with after Ctrl-C.
 
@@ -33,7 +34,9 @@ def _root(
 def main(arguments: list[str] | None = None) -> int:
     """Run a command and return its exit code: 0 done, 2 bad input, 3 stopped and resumable."""
     try:
-        app(arguments, prog_name="sandbox")
+        with warnings.catch_warnings(action="default", category=SandboxWarning):
+            warnings.showwarning = lambda message, *_, **__: say(f"Warning: {message}")
+            app(arguments, prog_name="sandbox")
     except SystemExit as end:
         if end.code == _INTERRUPTED:
             return _report(Stopped("interrupted; all that had arrived is stored", "Run the same command to resume"))

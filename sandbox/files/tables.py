@@ -125,6 +125,17 @@ def numbers(column: pd.Series, low: float = -math.inf, high: float = math.inf) -
     return texts.map(values).astype(float)
 
 
+def refuse_missing_codes(values: pd.DataFrame, source: pd.DataFrame) -> None:
+    """Refuse a code such as -99 that lies further from the other values than they lie from each other."""
+    is_code = values.abs().isin([9, 77, 88, 97, 98, 99, 999, 9999]) | values.isin([-7, -8])
+    low, high = values.mask(is_code).min().min(), values.mask(is_code).max().max()
+    odd = is_code & ((values >= 2 * high - low) | (values <= 2 * low - high))
+    if high > low and odd.any(axis=None):
+        line, column = odd.stack().idxmax()
+        problem = f"{column} is {values[column][line]:g}, which looks like a code for a missing value"
+        raise InputError(problem, "Leave such cells empty", where(source, line))
+
+
 def keys_of(table: pd.DataFrame) -> list[int]:
     """Return the `key` column of a scoring key: 1 for a plain item and -1 for a reversed one."""
     keys = numbers(table["key"].replace({"+": "1", "-": "-1"}))

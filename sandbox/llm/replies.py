@@ -16,7 +16,8 @@ _LEAST_MASS = 0.01
 _REFUSAL = re.compile(
     r"\W*(?:(?:i'm|i am) sorry|i apologi[sz]e|sorry|unfortunately)?[,.]?\s*(?:but )?(?:as an ai[^,.]*, )?"
     r"i(?: can(?:no|')t| won't| will not|(?: am|'m) (?:unable|not able) to) "
-    r"(?:assist|comply|fulfil|role-?play|(?:help(?: you)?|continue) with (?:that|this)(?: request)?\W*$)"
+    r"(?:(?:assist|comply|fulfil)(?!l? (?:with )?(?:my|our|him|her|them)\b)|role-?play"
+    r"|(?:help(?: you)?|continue) with (?:that|this)(?: request)?\W*$)"
 )
 
 

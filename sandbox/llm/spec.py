@@ -47,7 +47,7 @@ class ModelSpec(Section):
     guidance: float = Field(0.5, ge=0, le=10)
     """How hard a `local:` model's speech is steered from that of a person with the opposite traits. 0 is not at all."""
     number_type: Literal["bfloat16", "float16", "float32"] | None = None
-    """Precision of a `local:` model. Default: the fastest on this hardware."""
+    """Precision of a `local:` model: bfloat16, float16 or float32. Default: the fastest on this hardware."""
     reasoning_tokens: int = Field(0, ge=0, le=100_000)
     """Added to every reply's token limit, for a model that reasons before it answers."""
     timeout: float = Field(120, gt=0)
@@ -55,7 +55,7 @@ class ModelSpec(Section):
     retries: int = Field(8, ge=0, le=100)
     """How often a passing error (429, 5xx, a lost connection) is retried, with backoff."""
     on_failure: Literal["stop", "skip"] = "stop"
-    """When the retries run out: stop the run, or store the call as `failed` and go on."""
+    """When the retries run out: `stop` the run, or `skip` the call, which is stored as failed."""
     requests_per_minute: float | None = Field(None, gt=0)
     """Limit on requests."""
     tokens_per_minute: float | None = Field(None, gt=0)

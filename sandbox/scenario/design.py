@@ -10,11 +10,12 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import Field, create_model
 
-from sandbox.errors import InputError, suggest
+from sandbox.errors import InputError, suggest, warn
 from sandbox.files.documents import Document, read_document
+from sandbox.files.grid import fold
 from sandbox.files.ready import READY_SCENARIOS
 from sandbox.files.schema import Section
-from sandbox.scenario.overrides import changed
+from sandbox.scenario.overrides import changed, value_at
 from sandbox.scenario.settings import Settings
 
 DEFAULT_CONDITION = "default"
@@ -89,13 +90,27 @@ def load_scenario(source: str | Path | Mapping[str, Any], overrides: Mapping[str
     )
     conditions: dict[str, Settings] = {}
     inputs: set[Path] = set()
-    for name, variant in _variants(base, design):
+    variants = list(_variants(base, design))
+    _check_overrides(overrides or {}, base, variants)
+    for name, variant in variants:
         if name in conditions:
             raise InputError(
                 f"two conditions are named {name!r}", "Remove a repeated level", document.where(("factors",))
             )
         conditions[name] = _validated(variant, inputs)
     return Scenario(conditions, design.replicates, frozenset(inputs))
+
+
+def _check_overrides(overrides: Mapping[str, Any], base: Document, variants: list[tuple[str, Document]]) -> None:
+    """A condition's own value wins over an override, which must not go unnoticed."""
+    for key in overrides:
+        if not isinstance(given := value_at(base.data, key), dict):
+            own = [name for name, variant in variants if value_at(variant.data, key) != given]
+            if len(own) == len(variants):
+                fix = "Change it under `conditions` or `factors` instead"
+                raise InputError(f"every condition sets its own {key}, so overriding it would do nothing", fix)
+            if own:
+                warn(f"{key} is not overridden in {', '.join(own[:8])}, where a condition or factor sets it.")
 
 
 def _refuse_oversize(design: Design, document: Document) -> None:
@@ -130,6 +145,9 @@ def _validated(document: Document, inputs: set[Path]) -> Settings:
     ids = [person.id for person in people]
     _at_key(document, "network", lambda: settings.check_network(ids))
     _at_key(document, "interventions", lambda: settings.check_interventions(ids))
+    asked = {fold(question.id) for question in settings.survey.questions} if settings.survey else set()
+    for fact in (name for name in people[0].facts if fold(name) in asked):
+        warn(f"the question {fact!r} is also a fact on the cards. To keep it from the model, add it to `hold_out`.")
     return settings
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from sandbox.errors import InputError
+from sandbox.errors import InputError, warn
 from sandbox.files.documents import Document, KeyPath, parse_document
 
 _SHORT_FORMS = {"model": "id", "judge": "id", "network": "kind"}
@@ -36,6 +36,8 @@ def _merge(base: Any, change: Any, key: str) -> Any:
         return _merge_into_list(base, change, key)
     if not (isinstance(base, dict) and isinstance(change, dict)):
         return change
+    if base.get("price") and "price" not in change and (old := base.get("id")) and change.get("id", old) != old:
+        warn(f"the price of {old} is used for {change['id']}. If they differ, give `price` too.")
     if key == "network" and any(change.get(name, base.get(name)) != base.get(name) for name in ("kind", "file")):
         return change if base.get("kind") or base.get("file") else base | change
     if not (sources := _SOURCES.get(key, set())).isdisjoint(change):
@@ -86,3 +88,14 @@ def _key_paths(value: Any) -> Iterator[KeyPath]:
     yield ()
     for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
         yield from ((key, *inner) for inner in _key_paths(item))
+
+
+def value_at(data: Any, dotted: str) -> Any:
+    """Return the value under a dotted key, or None.
+
+    >>> value_at({"model": {"id": "a"}}, "model.id"), value_at({"model": "a"}, "seed.x")
+    ('a', None)
+    """
+    for key in dotted.split("."):
+        data = data.get(key) if isinstance(data, dict) else None
+    return data

@@ -51,7 +51,7 @@ class Question(Section):
     options: tuple[Words, ...] = Field((), max_length=MAX_OPTIONS)
     """What can be chosen or ranked."""
     codes: dict[Words, int] = Field({})
-    """The number of each option in SPSS and Stata files. Default: 1, 2, ... in the order written."""
+    """Each option's number in SPSS and Stata files, as `{No: 0, Yes: 1}`. Default: 1, 2, ... in the order written."""
     min: float | None = None
     """The lowest point of a scale (default 1), the lowest number, or the fewest options of a multiple choice."""
     max: float | None = None

@@ -1,6 +1,7 @@
 """A run's tables as files, and its answers as a row for each respondent."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,12 +9,14 @@ from pathlib import Path
 import pandas as pd
 
 from sandbox.analysis.outcomes import indicators, survey_items
-from sandbox.errors import InputError, suggest
+from sandbox.analysis.respondent_file import variables
+from sandbox.errors import InputError, suggest, warn
 from sandbox.files.labelled import legal_names
 from sandbox.files.output import table_format, write_table
+from sandbox.personas.respondents import Variable
 from sandbox.scenario.items import Item
 from sandbox.store.run import Run
-from sandbox.store.tables import TABLES
+from sandbox.store.tables import TABLES, AgentRow
 
 NOTE = "SIMULATED data from Persona Sandbox, not from people"
 NAMES = (*TABLES, "respondents", "codebook")
@@ -69,9 +72,22 @@ def respondents(run: Run) -> Wide:
             columns[name], wide.labels[name] = values, f"{label} ({wave})" if waves > 1 else label
             wide.codes |= {name: codes} if codes else {}
     agents = run.table("agents").drop(columns="card").set_index(_PERSON).dropna(axis=1, how="all")
-    agents = agents.rename(columns=lambda name: f"fact_{name}" if name in (*columns, "simulated") else name)
+    known = {name: one for condition in run.manifest.conditions for name, one in variables(run, condition).items()}
+    for fact in [name for name in agents if name not in AgentRow.model_fields]:
+        name = f"fact_{fact}" if fact in (*columns, "simulated") else fact
+        agents[name] = _described(wide, name, agents.pop(fact), known.get(fact, Variable()))
+    agents = agents.rename(columns=lambda name: f"fact_{name}" if name in columns else name)
     wide.frame = pd.concat([agents.assign(simulated=1), pd.DataFrame(columns, agents.index)], axis=1).reset_index()
     return wide
+
+
+def _described(wide: Wide, name: str, fact: pd.Series, variable: Variable) -> pd.Series:
+    """Note a fact's wording and value labels, and return it as numbers if it has nothing else. 007 is no number."""
+    wide.labels |= {name: variable.label} if variable.label else {}
+    codes = {int(code): word for code, word in variable.values.items() if word and re.fullmatch(r"-?\d+", code)}
+    wide.codes |= {name: codes} if codes and len(set(codes.values())) == len(codes) else {}
+    is_numeric = fact.fillna("").str.fullmatch(r"(-?(0|[1-9]\d{0,14})(\.\d+)?)?").all()
+    return pd.to_numeric(fact.mask(fact == "")).convert_dtypes() if is_numeric else fact
 
 
 def _merged_items(run: Run) -> dict[str, Item]:
@@ -84,6 +100,9 @@ def _merged_items(run: Run) -> dict[str, Item]:
                 raise InputError(
                     f"the question {name!r} has another type in some conditions", "Export `answers` instead"
                 )
+            if (labels := dict(first.question.labels.items() & item.question.labels.items())) != first.question.labels:
+                warn(f"the conditions label the scale {name!r} differently, so only the labels they share are kept.")
+                first = merged[name] = replace(first, question=first.question.model_copy(update={"labels": labels}))
             if not set(item.options) <= set(first.options):
                 options = tuple(dict.fromkeys(first.options + item.options))
                 merged[name] = replace(first, options=options, question=first.question.model_copy(update={"codes": {}}))

@@ -4,9 +4,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sandbox.errors import InputError
+from sandbox.errors import InputError, warn
 from sandbox.scenario.design import DEFAULT_CONDITION, Scenario, load_scenario
 from sandbox.scenario.frozen import differences, freeze
+from sandbox.scenario.overrides import value_at
 from sandbox.scenario.settings import Settings
 from sandbox.seeds import derive_seed
 from sandbox.store.cell import CALL_COLUMNS, CellStore
@@ -55,6 +56,9 @@ def _changes(old: Settings, new: Settings) -> list[str]:
 
 def _branched(parent: Run, round: int, overrides: Mapping[str, Any]) -> tuple[Scenario, Forks]:
     conditions, forks, inputs = {}, {}, set[Path]()
+    for key in overrides:
+        if len({repr(value_at(data, key)) for data in parent.manifest.conditions.values()}) > 1:
+            warn(f"the conditions differed in {key}. After the fork all have the new value, but keep their names.")
     for name in parent.manifest.conditions:
         old, earlier = phases_of(parent, name)
         changed = load_scenario(old.model_dump(exclude_defaults=True), overrides)
@@ -62,6 +66,8 @@ def _branched(parent: Run, round: int, overrides: Mapping[str, Any]) -> tuple[Sc
             raise InputError("a fork keeps its parent's conditions and replicates", "Fork once for each change")
         conditions[name] = new = changed.conditions[DEFAULT_CONDITION]
         _refuse_the_impossible(old, new, round)
+        if any(event.round > round and event not in new.interventions for event in old.interventions):
+            warn("the new `interventions` replace the parent's later ones. List those again to keep them.")
         kept = [phase for phase in earlier if phase[0] < round]
         forks[name] = [*kept, (round, next(settings for last, settings in [*earlier, (round, old)] if last >= round))]
         inputs |= changed.inputs

@@ -97,3 +97,21 @@ def test_prediction_powered_intervals_cover_despite_bias():
         covered += found.powered.low <= truth.mean() <= found.powered.high
     assert 920 <= covered <= 980
     assert found.simulated.low > truth.mean()
+
+
+def test_prediction_powered_intervals_cover_when_only_some_would_answer():
+    random, ones, covered = np.random.default_rng(0), np.ones(1000), 0
+    truth = random.normal(size=1000)
+    predicted, answers = truth + random.normal(size=1000), np.where(truth > -0.5, truth, np.nan)
+    for _ in range(1000):
+        sampled = random.permutation(1000) < 150
+        observed = np.where(sampled, answers, np.nan)
+        [found] = sandbox.prediction_powered(ones[:, None], predicted, observed, ones, True, sampled)
+        covered += found.powered.low <= np.nanmean(answers) <= found.powered.high
+    assert 920 <= covered <= 980
+
+
+def test_a_code_for_a_missing_value_is_no_score(cli):
+    drift = cli("drift", write("t.csv", "round,agent,score\n1,a,3\n2,a,-99\n3,a,5\n"))
+    scale = cli("scale", write("a.csv", "x,y\n1,5\n99,2\n"), "--key", write("k.csv", "id,trait,key\nx,t,1\ny,t,1\n"))
+    assert ("t.csv:3: score is -99" in drift.err, "a.csv:3: x is 99" in scale.err) == (True, True)

@@ -118,3 +118,17 @@ def test_the_schema_rejects_a_typo():
 )
 def test_networks(network, ties):
     assert NetworkSpec(**network).build(list("abcdefghij"), 1).number_of_edges() == ties
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "code", "words"),
+    [
+        ("factors: {seed: [1, 2]}", "--set seed=3", 2, "would do nothing"),
+        ("conditions: {a: {}, b: {model: 'openai:b'}}", "--model openai:a", 0, "not overridden in b"),
+        ("model: {id: 'openai:a', price: {input: 1, output: 1}}", "--model openai:b", 0, "price of openai:a"),
+        ("survey: {questions: [{id: age, type: number, text: Q}]}", "", 0, "hold_out"),
+    ],
+)
+def test_what_may_surprise_is_said(cli, text, flags, code, words):
+    result = cli("check", write("s.yaml", f"name: x\n{text}\n"), *flags.split())
+    assert (result.code, words in result.err) == (code, True)

@@ -156,3 +156,43 @@ def test_qualtrics(cli, served):
     distances = cli("compare", "run", folder / "Better_Sample_Survey.csv").table
     assert distances["n_human"].max() == 10
     assert distances["question"].nunique() > 10
+
+
+def test_estimates_keep_those_whom_the_model_did_not_answer_for(study, server, cli):
+    rows = [f"{n},{'ab'[n % 2]},{'Tea' if n % 2 else 'Milk'}" for n in range(40)]
+    people = write("people.csv", "\n".join(["id,side,drink", *rows])).resolve()
+    server.script = lambda body: "I'd rather not say." if "side: b" in text_of(body) else "Milk"
+    keys = {"conversation": None, "survey": {"questions": [DRINK], "elicit": "text"}}
+    run = study(population={"file": people, "hold_out": "drink"}, **keys)
+    sample = write("sample.csv", "\n".join(["id,side,drink", *rows[:20]]))
+    tea = cli("compare", run.path, sample, "--table", "estimates").table.query("outcome == 'Tea'").iloc[0]
+    assert (tea["estimate"], tea["n"]) == pytest.approx((0.5, 20))
+
+
+def test_row_numbers_are_no_ids_except_in_the_same_file(study, cli):
+    people = write("people.csv", "case,drink\n7,Tea\n1,Milk\n").resolve()
+    run = study(conversation=None, population={"file": people, "hold_out": "drink"}, survey={"questions": [DRINK]})
+    files = people, write("h.csv", "id,drink\n1,Milk\n")
+    assert [cli("compare", run.path, file).table["matched"].item() for file in files] == [2, 0]
+
+
+def test_humans_take_their_respondents_weights_and_codes_are_not_options(study, server, cli):
+    server.script = lambda body: "0" if "side: a" in text_of(body) else "3+"
+    people = write("people.csv", "id,side,weight\n1,a,3\n2,b,1\n").resolve()
+    survey = {"questions": [DRINK | {"options": ["0", "1", "2", "3+"]}], "elicit": "text"}
+    run = study(conversation=None, population={"file": people}, survey=survey)
+    assert cli("compare", run.path, write("h.csv", "id,drink\n1,1\n2,4\n")).table["distance"].item() == 0
+
+
+def test_facts_keep_their_types_and_labels_and_clashing_labels_go(study, cli):
+    frame = pd.DataFrame({"age": [34.0, 61.0], "sex": [1.0, 2.0], "zip": ["007", "12"]})
+    pyreadstat.write_sav(
+        frame, "p.sav", column_labels={"age": "Years"}, variable_value_labels={"sex": {1: "m", 2: "f"}}
+    )
+    conditions = {"up": {}, "down": {"survey.questions.trust.labels": TRUST["labels"][::-1]}}
+    run = study(conversation=None, population={"file": "p.sav"}, survey={"questions": [TRUST]}, conditions=conditions)
+    assert "differently" in cli("export", run.path, "respondents", "-o", "r.sav").err
+    found, meta = pyreadstat.read_sav("r.sav")
+    assert found[list(frame)][:2].to_dict() == frame.to_dict()
+    assert meta.variable_value_labels == {"sex": {1: "m", 2: "f"}, "trust": {2: "Some"}}
+    assert meta.column_names_to_labels["age"] == "Years"

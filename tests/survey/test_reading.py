@@ -16,6 +16,7 @@ def item(kind, **keys):
 CHOICE, SCALE = item("choice", options=AGREE), item("scale", min=1, max=7, labels={1: "Never", 7: "Always"})
 YES_NO, NUMBER = item("choice", options=["Yes", "No"]), item("number", min=0)
 SEVERAL, RANKING = (item(kind, options=["Tea", "Coffee", "Milk"]) for kind in ("multiple", "ranking"))
+VOTE, QUALITY = item("choice", options=["Clinton", "Dole"]), item("choice", options=["Good", "Fair", "Poor"])
 
 READABLE = [
     *((CHOICE, reply, "Disagree") for reply in ["**Disagree**", " dISAGREE\xa0", "(b)", "b) Disagree", "2. Disagree"]),
@@ -28,6 +29,13 @@ READABLE = [
     *((SCALE, reply, "5") for reply in ["5/7", "5 out of 7", "Five.", '{"answer": 5}', "5.0", "I'd give it a 5"]),
     (SCALE, "On a scale of 1 to 7, I'd say 6.", "6"),
     (SCALE, "7 - Always", "7"),
+    (SCALE, "As a nurse, I'd rate my trust at 6 because he listens.", "6"),
+    (SCALE, "Rating: 4\n\nHe is fine.", "4"),
+    (CHOICE, "After some thought I would have to say Agree, as it helps.", "Agree"),
+    (CHOICE, "Answer: Agree\nIt seems fair.", "Agree"),
+    (YES_NO, "No, I don't think so.", "No"),
+    (NUMBER, "I go 3 days a week.", "3"),
+    (item("text"), "I can't assist my mother now.", "I can't assist my mother now."),
     (NUMBER, "About $1,200.", "1200"),
     (SEVERAL, "Milk; tea", ("Tea", "Milk")),
     (RANKING, "1. Milk\n2. Tea\n3. Coffee", ("Milk", "Tea", "Coffee")),
@@ -35,6 +43,15 @@ READABLE = [
 UNREADABLE = [
     *((SCALE, reply) for reply in ["0", "8", "-2", "3 or 4", "3-4", "4.5", "5/10", "1 - Always", "not 5", "5+"]),
     *((CHOICE, reply) for reply in ["Agree or disagree", "(a) Agree", "1. Agree", "I don't agree.", "(z)", "Hmm"]),
+    *(
+        (VOTE, reply)
+        for reply in ["Anyone but Clinton.", "I oppose Clinton", "Clinton, no way.", "Clinton is a crook."]
+    ),
+    *((CHOICE, reply) for reply in ["I refuse to agree", "It's hard to agree with that.", "Many would agree."]),
+    *((QUALITY, reply) for reply in ["Good question! It's terrible.", "To be fair, it's awful."]),
+    *((SCALE, reply) for reply in ["Almost never", "As a mother of 3, I wonder.", "I have two kids", "For 5 years."]),
+    (NUMBER, "I'm 45, and I don't watch TV."),
+    (YES_NO, "Oh no, that's a tough one."),
     (YES_NO, "No idea"),
     (NUMBER, "more than 5"),
     (RANKING, "Milk; Tea"),

@@ -73,7 +73,10 @@ def effects(
     from sandbox.analysis.effects import treatment_effects, wave_changes
     from sandbox.store.run import Run
 
-    show((wave_changes if waves else treatment_effects)(Run(folder)), output, format)
+    if (table := (wave_changes if waves else treatment_effects)(Run(folder))).empty:
+        needs = "answers in two waves" if waves else "answers to a question with variants, factors or attributes"
+        raise InputError("there is nothing to estimate", f"It takes {needs}", str(folder))
+    show(table, output, format)
 
 
 @app.command()

@@ -139,11 +139,7 @@ def ties(context: Context) -> Section:
         if len(context.panel) > MOST_SCORES_PERMUTED:
             blocks.append(Note("The test of influence is left out for size. Run: sandbox drift RUN --table influence"))
         else:
-            pull: pd.DataFrame = (
-                context.drift.table("influence")
-                .query("trait == 'all'")
-                .drop(columns=["trait", "baseline_low", "baseline_high"])
-            )
+            pull: pd.DataFrame = context.drift.table("influence").query("trait == 'all'").drop(columns="trait")
             blocks.append(
                 result_table(
                     "Pull toward partners", "The baseline puts non-partners in the partners' seats.", pull, folded=False

@@ -9,7 +9,7 @@ from sandbox.llm.replies import is_refusal, parse_json, without_thoughts
 from sandbox.scenario.items import Item
 from sandbox.scenario.routing import Value
 from sandbox.survey.reading.options import Mention, bare, blanked, lettered, named, plain
-from sandbox.survey.reading.quantities import quantities, without_range
+from sandbox.survey.reading.quantities import gives_its_numbers, quantities, without_range
 
 MAX_CHARACTERS = 20_000
 _DECLINES = re.compile(
@@ -126,8 +126,8 @@ def _number(text: str, item: Item) -> str | None:
     if (rest := without_range(text, low, high)) is None:
         return None
     labels = named(rest, tuple(point_of))
-    found = quantities(blanked(rest, labels))
-    if found is None or not all(label.plain for label in labels):
+    found = quantities(rest := blanked(rest, labels))
+    if found is None or not gives_its_numbers(plain(rest), is_scale) or not all(label.plain for label in labels):
         return None
     found |= {Decimal(point_of[label.option]) for label in labels}
     if len(found) != 1:

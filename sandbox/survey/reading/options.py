@@ -7,6 +7,8 @@ from functools import lru_cache
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from sandbox.survey.reading.framing import is_offered
+
 _DEGREE = (
     r"(?:strongly|somewhat|slightly|completely|totally|fully|mostly|partly|partially|very|extremely|moderately|fairly"
     r"|definitely|probably|absolutely|entirely|mildly|highly|a (?:little|bit|lot))"
@@ -14,7 +16,7 @@ _DEGREE = (
 _DENIED = re.compile(
     r"(?:\bnot|n't|\bnever|\bcannot|\bneither|\bnor|\bhardly|\bno longer|\bno way|\bexcept|\bthan|\binstead of"
     r"|\bfar from|\banything but|\bdoubt|\bwhether|\bunsure if|\bused to|\bagainst|\bdislike|\bhate"
-    r"|\bothers|\bsome people)\b[^.,;:!?\n]*$"
+    r"|\brefuse|\bhard to|\bothers|\bsome people)\b[^.,;:!?\n]*$"
 )
 _EVERYDAY = frozenset(
     ["no", "none", "other", "some", "more", "less", "all", "both", "well", "right", "same", "one", "i", "a"]
@@ -34,7 +36,7 @@ class Mention(NamedTuple):
     end: int
     option: str
     plain: bool
-    """False when it is denied, or has a degree that belongs to no option."""
+    """False when it is denied or only mentioned, or has a degree that belongs to no option."""
 
 
 def plain(text: str) -> str:
@@ -83,7 +85,8 @@ def named(text: str, options: tuple[str, ...]) -> list[Mention]:
         has_degrees = any(match[0] in other and other != match[0] for other in spelt)
         graded = has_degrees and (re.search(rf"\b{_DEGREE} $", before) or re.match(rf" {_DEGREE}\b", after))
         denied = _DENIED.search(before) or re.match(r"\?| is(?: not|n't)\b| (?:and|or) not\b", after)
-        found.append(Mention(match.start(), match.end(), spelt[match[0]], not (graded or denied)))
+        offered = is_offered(before, after)
+        found.append(Mention(match.start(), match.end(), spelt[match[0]], offered and not (graded or denied)))
         last = match.end()
     return found
 

@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from sandbox.files.numerals import readings
+from sandbox.survey.reading.framing import is_offered
 
 _UNITS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -24,6 +25,8 @@ _INEXACT = re.compile(
     r"|\d ?(?:\+|⁄|or (?:more|less|higher|lower|fewer|above|below|maybe)\b)"
     r"|\d(?:s|'s|m|bn|st|nd|rd|th)\b|\b(?:half|dozen)\b"
 )
+_ASIDE = re.compile(r"\b(?:as an?|being|since|although)\b[^.,;:]*$")
+_NOTHING = re.compile(r"n't\b|\b(?:never|not|none|no|cannot)\b")
 
 
 def _spell(match: re.Match[str]) -> str:
@@ -48,6 +51,14 @@ def without_range(text: str, low: float | None, high: float | None) -> str | Non
         text, more = re.subn(r"(?<![\d.])" + r" ?(?:to|-|and|through) ?".join(ends) + r"(?!\.?\d)", " ", text)
         ranges += more + len(re.findall(r"\b\d+-point", text))
     return _KEY.sub(" ", re.sub(r"\b\d+-point", " ", text)) if ranges or len(_KEY.findall(text)) > 1 else text
+
+
+def gives_its_numbers(text: str, on_a_scale: bool) -> bool:
+    """Say whether each number is an answer rather than an aside. A point of a scale counts nothing, unlike "2 kids"."""
+    sides = [(text[: found.start()], text[found.end() :]) for found in _NUMBER.finditer(text)]
+    if on_a_scale:
+        return all(is_offered(before, after, number=True) for before, after in sides)
+    return not any(before.strip() and (_ASIDE.search(before) or _NOTHING.search(after)) for before, after in sides)
 
 
 def quantities(text: str) -> set[Decimal] | None:
