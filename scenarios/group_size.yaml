@@ -10,4 +10,4 @@ conditions:
   four: {population: {cards: [data/roles/negative.yaml, data/roles/ana.yaml, data/roles/ben.yaml, data/roles/cleo.yaml]}}
   six: {population: {cards: data/roles}}
   alone: {population: {cards: data/roles/negative.yaml}}
-replicates: 8
+replicates: 6
