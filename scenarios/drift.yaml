@@ -6,7 +6,7 @@ population: {size: 12}
 network: {kind: watts_strogatz, k: 4, p: 0.1}
 conversation:
   topic: Should our building replace its car park with a shared garden?
-  rounds: 3
+  rounds: 4
   group_size: 3
 conditions:
   talk: {retest: true}

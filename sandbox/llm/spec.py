@@ -12,7 +12,7 @@ from sandbox.plugins import JUDGES
 
 DEFAULT_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
 ENTAILMENT_MODEL = "nli:facebook/bart-large-mnli"
-BEST_JUDGE_PARTS = (ENTAILMENT_MODEL, "local:HuggingFaceTB/SmolLM2-1.7B-Instruct")
+BEST_JUDGE_PARTS = (ENTAILMENT_MODEL, DEFAULT_MODEL, "local:HuggingFaceTB/SmolLM2-1.7B-Instruct")
 TRANSPORT_KEYS = frozenset(
     {"base_url", "concurrency", "price", "timeout", "retries", "on_failure"}
     | {"requests_per_minute", "tokens_per_minute", "batch"}

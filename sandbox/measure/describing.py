@@ -14,14 +14,14 @@ from sandbox.measure.readings import Reading, failure
 from sandbox.measure.score import TraitScore
 from sandbox.personas.traits import TRAITS
 
-_HIGH_THEN_LOW = {
+HIGH_THEN_LOW = {
     "openness": ("curious creative thoughtful philosophical", "traditional stubborn dull practical"),
     "conscientiousness": ("organized responsible professional careful", "lazy careless casual confused"),
     "extraversion": ("excited enthusiastic confident cheerful", "quiet shy reserved bored"),
     "agreeableness": ("kind friendly polite caring", "rude angry sarcastic critical"),
     "neuroticism": ("anxious worried nervous upset", "calm relaxed content patient"),
 }
-ADJECTIVES = tuple(word for ends in _HIGH_THEN_LOW.values() for words in ends for word in words.split())
+ADJECTIVES = tuple(word for ends in HIGH_THEN_LOW.values() for words in ends for word in words.split())
 
 
 async def log_shares(model: Model, call: CallId, request: Choose) -> dict[str, float] | str:
@@ -55,7 +55,7 @@ class DescribingJudge:
             return dict.fromkeys(TRAITS, logs)
         means = {
             trait: [fmean(logs[word] for word in words.split()) for words in ends]
-            for trait, ends in _HIGH_THEN_LOW.items()
+            for trait, ends in HIGH_THEN_LOW.items()
         }
         return {trait: high - low for trait, (high, low) in means.items()}
 

@@ -1,4 +1,4 @@
-"""The judge `best`: a linear head on what a chat model and an entailment model make of a text.
+"""The judge `best`: a linear head on what two chat models and an entailment model make of a text.
 
 `analysis/train_judge.py` fits the head on model-written, model-labelled talk. No human rating went into it.
 """
@@ -10,7 +10,7 @@ from functools import cache
 from sandbox.files.templates import Templates
 from sandbox.llm.interface import CallId, Choose, Models, Prompt
 from sandbox.llm.spec import BEST_JUDGE_PARTS, ModelSpec
-from sandbox.measure.describing import description_request, log_shares
+from sandbox.measure.describing import HIGH_THEN_LOW, description_request, log_shares
 from sandbox.measure.poles import DATA, poles
 from sandbox.measure.score import TraitScore, all_missing
 from sandbox.personas.traits import HIGHEST, MIDPOINT, TRAITS
@@ -29,18 +29,33 @@ class EnsembleJudge:
     """It always uses the shipped prompts, for which the head was fitted."""
 
     def __init__(self, models: Models) -> None:
-        self._entailment, self._chat = (models.get(ModelSpec(id=part)) for part in BEST_JUDGE_PARTS)
+        self._entailment, *self._chats = (models.get(ModelSpec(id=part)) for part in BEST_JUDGE_PARTS)
         self._templates = Templates()
         words = [pole.words for trait in TRAITS for pole in poles(trait)]
         self._hypotheses = tuple(self._templates.render("judge_hypothesis", words=one) for one in words)
 
+    def zero_shot(self, trait: str) -> list[dict[str, float]]:
+        """Return, for each model, the weights of its untrained contrast between the trait's poles."""
+        low, high = self._hypotheses[2 * TRAITS.index(trait) :][:2]
+        signs = {
+            word: sign for words, sign in zip(HIGH_THEN_LOW[trait], (1.0, -1.0), strict=True) for word in words.split()
+        }
+        contrasts = [{high: 1.0, low: -1.0}, *[signs] * len(self._chats)]
+        return [{f"{number} {option}": sign for option, sign in one.items()} for number, one in enumerate(contrasts)]
+
     async def features(self, call: CallId, text: str) -> dict[str, float] | str:
-        described = await log_shares(self._chat, call, description_request(text, self._templates))
-        entailed = await log_shares(self._entailment, call, Choose(Prompt("", text), self._hypotheses))
-        if isinstance(described, str) or isinstance(entailed, str):
-            return described if isinstance(described, str) else entailed
+        describe = description_request(text, self._templates)
+        asked = [
+            (self._entailment, Choose(Prompt("", text), self._hypotheses)),
+            *((chat, describe) for chat in self._chats),
+        ]
+        found = {}
+        for number, (model, request) in enumerate(asked):
+            if isinstance(logs := await log_shares(model, call, request), str):
+                return logs
+            found |= {f"{number} {option}": log for option, log in logs.items()}
         form = {"log words": math.log(min(max(len(text.split()), 1), _MOST_WORDS)), "exclaims": float("!" in text)}
-        return described | entailed | form | {"intercept": 1.0}
+        return found | form | {"intercept": 1.0}
 
     async def score(self, call: CallId, text: str) -> list[TraitScore]:
         if isinstance(features := await self.features(call, text), str):
