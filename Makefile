@@ -30,7 +30,8 @@ bench: .venv/ready
 
 # Starts a real llama-server on loopback, runs its tests, and stops it.
 llama-server: .venv/ready $(LLAMA)/bin/llama-server $(GGUF)
-	LLAMA_SERVER=$(LLAMA)/bin/llama-server LLAMA_MODEL=$(GGUF) $(BIN)/pytest -q tests/llm/test_llama_server.py
+	LLAMA_SERVER=$(abspath $(LLAMA))/bin/llama-server LLAMA_MODEL=$(abspath $(GGUF)) \
+		$(BIN)/pytest -q tests/llm/test_llama_server.py
 
 $(LLAMA)/bin/llama-server:
 	micromamba create -q -y -p $(abspath $(LLAMA)) -c conda-forge "llama.cpp=*=cpu*"

@@ -11,7 +11,6 @@ import yaml
 
 ROOT = Path(__file__).parents[1]
 SMALL_MODEL = "local:HuggingFaceTB/SmolLM2-135M-Instruct"
-SANDBOX = [sys.executable, "-m", "sandbox"]
 RESULTS = ("agents", "edges", "groups", "turns", "traits", "answers", "memories")
 
 
@@ -31,7 +30,10 @@ def write(name, content):
 
 
 def start(*arguments):
-    return subprocess.Popen([*SANDBOX, *map(str, arguments)], stderr=subprocess.PIPE, text=True)
+    """Start the command. It gets Ctrl-C even if the tests run in the background, where that is ignored."""
+    code = "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    code += "from sandbox.cli.main import main; sys.exit(main())"
+    return subprocess.Popen([sys.executable, "-c", code, *map(str, arguments)], stderr=subprocess.PIPE, text=True)
 
 
 def wait_until(condition, seconds=120):
