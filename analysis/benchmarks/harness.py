@@ -78,5 +78,8 @@ def peer_python(requirement: str) -> Path:
     subprocess.run(
         [*uv, "venv", "--allow-existing", "--python", os.environ.get("PEER_PYTHON", "3.12"), folder], check=True
     )
-    subprocess.run([*uv, "pip", "install", "--python", folder / "bin/python", requirement, "openai"], check=True)
+    subprocess.run(
+        [*uv, "pip", "install", "--compile-bytecode", "--python", folder / "bin/python", requirement, "openai"],
+        check=True,
+    )
     return folder / "bin/python"

@@ -1,12 +1,15 @@
 """Benchmarks against the loopback server."""
 
+import math
 import sys
+from collections import defaultdict
+from itertools import product
 from typing import Any
 
 from analysis.benchmarks import contenders
 from analysis.benchmarks.harness import AT_ONCE, Rig, peer_python
 
-FEW_PEOPLE = 10
+FEW_PEOPLE, PASSES = 10, 2
 LATENCY = 0.2
 
 
@@ -15,7 +18,7 @@ def _talk(agents: int, rounds: int) -> dict[str, Any]:
 
 
 def overhead(rig: Rig) -> None:
-    """CPU per survey answer: a long run minus a short one, which takes out the start-up."""
+    """CPU per survey answer: a long run minus a short one, which takes out the start-up. Each is its best pass."""
     pythons = {"edsl": peer_python("edsl==1.0.9"), "mesa-llm": peer_python("mesa-llm==0.3.2")}
     questions = [
         {"id": f"q{number}", "type": "choice", "text": text, "options": contenders.OPTIONS}
@@ -27,12 +30,19 @@ def overhead(rig: Rig) -> None:
             return rig.sandbox({"population": {"size": people}, "survey": {"questions": questions, "elicit": "text"}})
         return [pythons.get(name, sys.executable), contenders.__file__, name, people]
 
-    costs = {}
-    for name, many in {"sandbox": 1010, "sdk": 510, "sdk on aiohttp": 1010, "mesa-llm": 310, "edsl": 110}.items():
-        _, short, long = (rig.measure(command(name, size), reply="Tea") for size in (1, FEW_PEOPLE, many))
-        assert long.calls == many * len(questions), long
-        costs[name] = 1000 * (long.cpu - short.cpu) / (long.calls - short.calls)
-        print(f"{name}: {costs[name]:.2f} ms an answer, {costs[name] / costs['sandbox']:.2f} times ours", flush=True)
+    sizes = {"sandbox": 1010, "sdk": 810, "sdk on aiohttp": 1010, "mesa-llm": 210, "edsl": 210}
+    cpu: dict[tuple[str, int], float] = defaultdict(lambda: math.inf)
+    for _, name in product(range(PASSES), sizes):
+        for people in (FEW_PEOPLE, sizes[name]):
+            used = rig.measure(command(name, people), reply="Tea")
+            assert used.calls == people * len(questions), used
+            cpu[name, people] = min(cpu[name, people], used.cpu)
+    costs = {
+        name: 1000 * (cpu[name, many] - cpu[name, FEW_PEOPLE]) / (many - FEW_PEOPLE) / len(questions)
+        for name, many in sizes.items()
+    }
+    for name, cost in costs.items():
+        print(f"{name}: {cost:.2f} ms an answer, {cost / costs['sandbox']:.2f} times ours", flush=True)
 
 
 def latency(rig: Rig) -> None:

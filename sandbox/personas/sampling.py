@@ -6,7 +6,6 @@ from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import Bounds, LinearConstraint, milp
 
 from sandbox.errors import InputError, suggest
 from sandbox.files.grid import fold
@@ -56,6 +55,8 @@ def sample_to_quotas(people: Sequence[Persona], size: int, quotas: Margins, seed
 
 def _counts_by_kind(kinds: np.ndarray, supply: np.ndarray, wanted: np.ndarray, size: int) -> list[int] | None:
     """Meet the quotas while staying nearest to the raked table, which keeps the columns' associations."""
+    from scipy.optimize import Bounds, LinearConstraint, milp  # Slow to import, and only quotas need it.
+
     ideal = supply.astype(float)
     for _ in range(50):
         for members, target in zip(kinds, wanted, strict=True):
