@@ -14,8 +14,8 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 import sandbox
 
-EVERY = 6
-"""The plain side makes every sixth call of each purpose, and its time is scaled up."""
+EVERY = 10
+"""The plain side makes every tenth call of each purpose, and its time is scaled up."""
 
 
 def embedded(folder: Path) -> None:
@@ -42,7 +42,7 @@ def _one_at_a_time(model: Any, tokenizer: Any, calls: pd.DataFrame) -> tuple[flo
     for purpose, rows in calls.groupby("purpose"):
         began = time.monotonic()
         for call in rows[::EVERY].itertuples():
-            logits = _call(model, _encoded(call.prompt, tokenizer), call.output_tokens)
+            logits = _call(model, _encoded(call.prompt, tokenizer), int(call.output_tokens))
             if purpose == "self_report":
                 shares = json.loads(call.probabilities)
                 pairs.append((float(logits[yes] - logits[no]), np.log(shares["Yes"] / shares["No"])))
