@@ -49,7 +49,7 @@ class EnsembleJudge:
             (self._entailment, Choose(Prompt("", text), self._hypotheses)),
             *((chat, describe) for chat in self._chats),
         ]
-        found = {}
+        found: dict[str, float] = {}
         for number, (model, request) in enumerate(asked):
             if isinstance(logs := await log_shares(model, call, request), str):
                 return logs
