@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import combinations
 from math import nan
 from pathlib import Path
@@ -57,6 +58,7 @@ class Comparison:
     ) -> None:
         self._run, self._path, self._by, self._on, self._finite = run, Path(humans), by, on, finite
         self._answers, self._agents = weighted_answers(run), run.table("agents")
+        self._has_real_ids = cache(partial(has_real_ids, run))  # It reads the respondent file.
         if self._answers.empty:
             raise InputError("this run has no answers", "Add a `survey` to its scenario", str(run.path))
 
@@ -83,7 +85,7 @@ class Comparison:
     def _people(self, condition: str, humans: Humans) -> pd.DataFrame:
         """Return each human's `agent`, and its `weight`: the file's, or else that agent's."""
         people = pd.DataFrame({"agent": None, "weight": humans.weights}, humans.table.index)
-        if has_real_ids(self._run, condition):
+        if self._has_real_ids(condition):
             people["agent"] = humans.ids
         elif is_respondent_file(self._run, condition, self._path):
             people["agent"] = ids_of(humans.table)
@@ -192,9 +194,9 @@ class Comparison:
             predicted = predicted.fillna(predicted.mean()).fillna(0)  # Dropping those without one would bias it.
             values = pairing.human.dropna(subset="agent").set_index("agent")["value"]
             observed, weights = outcomes(item, values).reindex(design.index), people["weight"][design.index]
+            sampled = design.index.isin(pairing.sampled)
             for outcome in predicted:
                 known, guessed = observed[outcome].to_numpy(), predicted[outcome].to_numpy()
-                sampled = design.index.isin(pairing.sampled)
                 results = prediction_powered(
                     design.to_numpy(), guessed, known, weights.to_numpy(), self._finite, sampled
                 )

@@ -65,7 +65,7 @@ def partner_pull(panel: pd.DataFrame, permutations: int = PERMUTATIONS, seed: in
 
 def _pull(rows: pd.DataFrame, permutations: int, random: np.random.Generator) -> dict[str, Any]:
     stratum = rows.groupby(["replicate", "round", "trait"]).ngroup().to_numpy()
-    person = rows.groupby(["replicate", "round", "agent"]).ngroup().to_numpy()
+    seats_taken = rows.groupby(["replicate", "round", "agent"]).ngroups
     group, before = pd.factorize(rows["group"])[0], rows["before"].to_numpy()
 
     talk = pd.factorize(rows["conversation"])[0]
@@ -84,17 +84,18 @@ def _pull(rows: pd.DataFrame, permutations: int, random: np.random.Generator) ->
         return np.bincount(talk, partners * change) / (spread if (spread := partners @ partners) > TINY else np.nan)
 
     partners = _mean_of_others(own[:, 0], group)
-    has_strangers = rows.groupby(stratum)["group"].transform("nunique").to_numpy() > 1
+    group_counts = rows.groupby(stratum)["group"].nunique().to_numpy()
+    has_strangers = group_counts[stratum] > 1
     reseatings = islice(_reseatings(rows, stratum, group, random), permutations)
     draws = np.array([by_conversation(partners[seats] * has_strangers).sum() for seats in reseatings])
     parts = by_conversation(partners * has_strangers)
     if np.isnan(parts).any() or np.isnan(draws).any():
         return {"reason": "there are too few non-partners, or too little variation, for a baseline"}
-    groups = rows.groupby(stratum)["group"].nunique().loc[lambda count: count > 1].mean()
+    groups = group_counts[group_counts > 1].mean()
     widening = np.sqrt(groups / (groups - 1))  # Centring ties the groups of a round together.
     signs = widening * random.choice([-1, 1], (permutations, len(parts)))
     p = (1 + np.sum(np.abs(signs @ parts) >= abs(parts.sum()) - TINY)) / (1 + permutations)
-    return {"pull": parts.sum(), "baseline": draws.mean(), "p": p, "n": int(person.max()) + 1, "reason": ""}
+    return {"pull": parts.sum(), "baseline": draws.mean(), "p": p, "n": seats_taken, "reason": ""}
 
 
 def convergence(panel: pd.DataFrame) -> pd.DataFrame:
