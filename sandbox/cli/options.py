@@ -7,7 +7,7 @@ import typer
 
 RunArgument = Annotated[Path, typer.Argument(metavar="RUN", help="A run folder.")]
 ModelOption = Annotated[
-    str | None, typer.Option("--model", metavar="ID", help="local:NAME, openai:NAME or PROVIDER:NAME.")
+    str | None, typer.Option("--model", metavar="ID", help="local:NAME, ollama:NAME, openai:NAME or PROVIDER:NAME.")
 ]
 JudgeOption = Annotated[
     str | None, typer.Option("--judge", metavar="ID", help="Any model id, nli:NAME or best. Default: the model.")
@@ -23,5 +23,8 @@ FormatOption = Annotated[
 ]
 OutputOption = Annotated[
     Path | None, typer.Option("-o", "--output", metavar="FILE", help="Write here instead of to standard output.")
+]
+MaxCostOption = Annotated[
+    float | None, typer.Option("--max-cost", metavar="USD", help="A hard cap on the cost, with all that the log holds.")
 ]
 SeedOption = Annotated[int, typer.Option("--seed", help="Fixes every draw.")]

@@ -26,16 +26,21 @@ def cost_of(
 ) -> float | None:
     """Return dollars, or None when the price or the token counts are unknown."""
     if spec.price is None or input_tokens is None or output_tokens is None:
-        return 0.0 if spec.embedded else None
+        return 0.0 if spec.can.free else None
     dollars = (input_tokens * spec.price.input + output_tokens * spec.price.output) / 1e6
     return dollars * BATCH_DISCOUNT if batched else dollars
 
 
 def require_price(spec: ModelSpec) -> None:
     """Refuse a cap that cannot be kept."""
-    if spec.price is None and not spec.embedded:
+    if spec.price is None and not spec.can.free:
         fix = "Add `price: {input: ..., output: ...}` (dollars per million tokens) to the model, or drop --max-cost"
         raise InputError(f"--max-cost cannot be kept, because no price is known for {spec.id}", fix)
+
+
+def check_cap(cap: float) -> None:
+    if not 0 <= cap < float("inf"):
+        raise InputError(f"--max-cost is {cap}", "Give dollars, 0 or more")
 
 
 class Budget:

@@ -25,6 +25,10 @@ class Denied(Stopped):
     """A final error that every call would get: the key, the model's name or the quota."""
 
 
+class Rejected(Stopped):
+    """A final error that concerns one call, such as a prompt that is too long. `on_failure: skip` passes it."""
+
+
 class Filtered(Exception):
     """The provider's content filter blocked the prompt."""
 

@@ -1,6 +1,6 @@
 """The one way to call a model: two verbs, generate and choose."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
@@ -60,6 +60,8 @@ class Choose:
 
     prompt: Prompt
     options: tuple[str, ...] = ("Yes", "No")
+    is_refusal: Callable[[str], bool] | None = field(default=None, repr=False, compare=False)
+    """Tells a refusal from an unreadable reply, in the prompt's language. Default: in English."""
 
 
 class Status(StrEnum):
@@ -88,6 +90,10 @@ class Reply:
     output_tokens: int | None = None
     sent: Mapping[str, Any] = field(default_factory=dict)
     """The sampling settings that were really sent, and the model's revision."""
+    reasoning_tokens: int | None = None
+    """The part of `output_tokens` that was thought."""
+    cached_tokens: int | None = None
+    """The part of `input_tokens` that the provider read from its cache."""
 
 
 class CallId(NamedTuple):

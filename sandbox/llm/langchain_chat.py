@@ -20,7 +20,8 @@ _LIMIT_FIELDS = ("max_tokens", "max_output_tokens", "num_predict")
 def _build(spec: ModelSpec) -> BaseChatModel:
     address: dict[str, Any] = {"base_url": spec.base_url} if spec.base_url else {}
     try:
-        return init_chat_model(spec.name, model_provider=spec.provider, timeout=spec.timeout, max_retries=0, **address)
+        provider = spec.provider.removeprefix("langchain_")
+        return init_chat_model(spec.name, model_provider=provider, timeout=spec.timeout, max_retries=0, **address)
     except Exception as error:  # A missing package, an unknown provider or a missing key: each has its own type.
         fix = "Check the provider's name, and that its LangChain package and its key are there"
         raise InputError(f"cannot open {spec.id} ({redact(str(error))})", fix) from None

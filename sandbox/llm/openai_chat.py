@@ -14,16 +14,16 @@ from sandbox.llm.replies import as_choice, status_of, token_limit
 from sandbox.llm.spec import ModelSpec
 
 
-def open_client(spec: ModelSpec) -> openai.AsyncOpenAI:
+def open_client(spec: ModelSpec, key_variable: str) -> openai.AsyncOpenAI:
     """Return a client without retries of its own. A server at `base_url` needs no key."""
-    key = os.environ.get("OPENAI_API_KEY", "").strip()
-    if not (key or spec.base_url or os.environ.get("OPENAI_BASE_URL")):
-        raise Stopped(f"{spec.id} needs a key", "Set OPENAI_API_KEY, or give --base-url for a server of your own")
+    key = os.environ.get(key_variable, "").strip()
+    if not (key or spec.address or os.environ.get("OPENAI_BASE_URL")):
+        raise Stopped(f"{spec.id} needs a key", f"Set {key_variable}, or give --base-url for a server of your own")
     if not (key.isascii() and key.isprintable()):
-        raise Stopped("OPENAI_API_KEY holds a character that no key has", "Set it again")
+        raise Stopped(f"{key_variable} holds a character that no key has", "Set it again")
     return openai.AsyncOpenAI(
         api_key=key or "none",
-        base_url=spec.base_url,
+        base_url=spec.address,
         max_retries=0,
         timeout=spec.timeout,
         http_client=openai.DefaultAioHttpClient(),
@@ -33,7 +33,7 @@ def open_client(spec: ModelSpec) -> openai.AsyncOpenAI:
 def chat_settings(request: Generate | Choose, spec: ModelSpec, seed: int, rejected: Collection[str]) -> dict[str, Any]:
     """Return the sampling settings of a request, without those that the server has rejected."""
     # Ollama reads only max_tokens; OpenAI's reasoning models take only max_completion_tokens.
-    limit = "max_tokens" if spec.base_url and "max_tokens" not in rejected else "max_completion_tokens"
+    limit = "max_tokens" if spec.address and "max_tokens" not in rejected else "max_completion_tokens"
     settings: dict[str, Any] = {limit: token_limit(request, spec.reasoning_tokens), "seed": seed % 2**31}
     if isinstance(request, Choose):
         settings["temperature"] = 1.0  # Some servers give log-probabilities after temperature.
@@ -77,8 +77,10 @@ def explain(error: Exception, sent: Collection[str]) -> Exception:
 class OpenAIBackend:
     """One model on one server."""
 
+    key_variable = "OPENAI_API_KEY"
+
     def __init__(self, spec: ModelSpec) -> None:
-        self.client = open_client(spec)
+        self.client = open_client(spec, self.key_variable)
         self.rejected: set[str] = set()
 
     async def complete(self, request: Generate | Choose, spec: ModelSpec, seed: int) -> Reply:

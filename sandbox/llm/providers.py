@@ -7,7 +7,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from sandbox.errors import InputError, Stopped
+from sandbox.errors import Stopped
+from sandbox.llm.backends import kind_of
 from sandbox.llm.failures import Denied, Filtered, Passing
 from sandbox.llm.interface import Backend, Choose, Generate, Reply, Status
 from sandbox.llm.replies import token_limit
@@ -92,9 +93,10 @@ class Providers:
         self._open: dict[tuple[object, ...], Provider] = {}
 
     def get(self, spec: ModelSpec, batched: bool) -> Provider:
-        key = (spec.id, None if spec.embedded else spec.base_url, spec.number_type, batched)
+        key = (spec.id, spec.address, spec.number_type, batched)
         if key not in self._open:
-            self._open[key] = Provider(self._backend(spec, batched), spec, not (spec.embedded or batched), self._share)
+            limited = not (spec.can.in_process or batched)
+            self._open[key] = Provider(self._backend(spec, batched), spec, limited, self._share)
         return self._open[key]
 
     async def aclose(self) -> None:
@@ -102,22 +104,12 @@ class Providers:
             await provider.backend.aclose()
 
     def _backend(self, spec: ModelSpec, batched: bool) -> Backend:
-        """Each back end is imported here, because each takes a second or more."""
-        if spec.provider == "local":
-            from sandbox.llm.local import LocalBackend
-
-            return LocalBackend(spec.name, spec.number_type)
-        if spec.provider == "nli":
-            from sandbox.llm.entailment import EntailmentBackend
-
-            return EntailmentBackend(spec.name)
-        if spec.provider == "openai":
+        if batched:
             from sandbox.llm.openai_batch import BatchBackend
-            from sandbox.llm.openai_chat import OpenAIBackend
 
-            return BatchBackend(spec, self._folder / "batches") if batched else OpenAIBackend(spec)
-        if spec.provider in ("best", "plugin"):
-            raise InputError(f"{spec.id} is a judge of traits, not a chat model", "Give a chat model here")
-        from sandbox.llm.langchain_chat import LangChainBackend
+            return BatchBackend(spec, self._folder / "batches")
+        if spec.id in self._chat_models:
+            from sandbox.llm.langchain_chat import LangChainBackend
 
-        return LangChainBackend(spec, self._chat_models.get(spec.id))
+            return LangChainBackend(spec, self._chat_models[spec.id])
+        return kind_of(spec.provider).open(spec)

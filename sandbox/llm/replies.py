@@ -69,7 +69,7 @@ def as_choice(reply: Reply, request: Choose, tokens: Sequence[Mapping[str, Any]]
     if reply.status is Status.EMPTY:
         return reply
     text = without_thoughts(reply.text)
-    if is_refusal(text):
+    if (request.is_refusal or is_refusal)(text):
         return replace(reply, status=Status.REFUSED)
     words = re.findall(r"-?\w+(?:\.\d+)?", text.casefold())
     named = [option for option in request.options if option.casefold() in words]

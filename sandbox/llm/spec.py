@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, JsonValue, field_validator, model_validator
 
 from sandbox.errors import InputError
 from sandbox.files.schema import InputPath, Section
+from sandbox.llm.backends import Capabilities, kind_of
 from sandbox.plugins import JUDGES
 
 DEFAULT_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -33,7 +34,7 @@ class ModelSpec(Section):
     """A model. `model: ID` is short for `model: {id: ID}`."""
 
     id: str = DEFAULT_MODEL
-    """`local:NAME_OR_FOLDER`, `openai:NAME`, or `PROVIDER:NAME` for any provider that LangChain knows."""
+    """`local:NAME_OR_FOLDER`, `ollama:NAME`, `openai:NAME`, `azure:DEPLOYMENT`, or `PROVIDER:NAME` for LangChain's."""
     base_url: str | None = None
     """Address of an OpenAI-compatible server, such as `http://127.0.0.1:8080/v1`."""
     temperature: float = Field(0.8, ge=0, le=2)
@@ -48,6 +49,10 @@ class ModelSpec(Section):
     """How hard a `local:` model's speech is steered from that of a person with the opposite traits. 0 is not at all."""
     number_type: Literal["bfloat16", "float16", "float32"] | None = None
     """Precision of a `local:` model: bfloat16, float16 or float32. Default: the fastest on this hardware."""
+    reasoning: Literal["least", "off", "low", "medium", "high", "provider"] = "least"
+    """How much the model thinks first. `least` is as little as it allows; `provider` asks for nothing."""
+    extra: dict[str, JsonValue] = Field(default_factory=dict)
+    """Settings that are passed to the provider as they are, and recorded, such as `{top_p: 0.9}`."""
     reasoning_tokens: int = Field(0, ge=0, le=100_000)
     """Added to every reply's token limit, for a model that reasons before it answers."""
     timeout: float = Field(120, gt=0)
@@ -67,13 +72,21 @@ class ModelSpec(Section):
     def long_form(cls, data: Any) -> Any:
         return {"id": data} if isinstance(data, str) else data
 
+    def __hash__(self) -> int:
+        return hash((self.id, self.base_url, self.adapter, self.temperature))
+
+    @field_validator("reasoning", mode="before")
+    @classmethod
+    def _read_bare_off(cls, given: Any) -> Any:
+        return "off" if given is False else given
+
     @field_validator("id")
     @classmethod
     def _needs_provider(cls, model_id: str) -> str:
         provider, _, name = model_id.partition(":")
         if model_id != "best" and not (provider and name):
             raise ValueError("Write it as PROVIDER:NAME, such as openai:gpt-4o-mini or " + DEFAULT_MODEL)
-        if provider == "plugin":
+        if kind_of(provider).can.function:
             JUDGES.known(name)
         return model_id
 
@@ -91,21 +104,31 @@ class ModelSpec(Section):
 
     @model_validator(mode="after")
     def _check_provider(self) -> Self:
-        if self.adapter and self.provider != "local":
+        if self.adapter and not self.can.adapters:
             raise ValueError("An adapter needs a local: model")
-        if self.batch and self.provider != "openai":
+        if self.batch and not self.can.batch:
             raise ValueError("`batch` needs an openai: model")
         return self
 
     @property
+    def can(self) -> Capabilities:
+        """What its back end can do."""
+        return kind_of(self.provider).can
+
+    @property
+    def address(self) -> str | None:
+        """The server that is called, or None for the provider's own."""
+        return None if self.can.in_process else kind_of(self.provider).address(self.base_url)
+
+    @property
     def embedded(self) -> bool:
-        """Whether it runs in this process, and so costs nothing."""
-        return self.provider in ("local", "nli", "best", "plugin")
+        """The same as `can.in_process`."""
+        return self.can.in_process
 
     @property
     def at_once(self) -> int:
         """How many agents or groups to work on at a time, so that the model never waits and queues stay short."""
-        return 50_000 if self.batch else 96 if self.embedded else max(512, 8 * self.concurrency)
+        return 50_000 if self.batch else 96 if self.can.in_process else max(512, 8 * self.concurrency)
 
     @property
     def label(self) -> str:
@@ -132,9 +155,9 @@ class ModelSpec(Section):
         changes: dict[str, Any] = {"adapter": adapter} if adapter else {}
         if model_id and model_id != self.id:
             changes = {"id": model_id, "adapter": adapter, "price": None, "batch": False}
-            changes |= {} if model_id.startswith(f"{self.provider}:") else {"base_url": None}
+            changes |= {} if model_id.startswith(f"{self.provider}:") else {"base_url": None, "extra": {}}
         spec = self.model_copy(update=changes) if changes else self
-        if spec.adapter and spec.provider != "local":
+        if spec.adapter and not spec.can.adapters:
             raise InputError(
                 f"an adapter cannot go on {spec.id}",
                 "Give its card the local: model that it was trained on",
@@ -144,4 +167,4 @@ class ModelSpec(Section):
 
     def judge_parts(self) -> set[str]:
         """Return the ids of the models behind a judge."""
-        return set(BEST_JUDGE_PARTS) if self.id == "best" else {self.id}
+        return set(BEST_JUDGE_PARTS) if self.can.ensemble else {self.id}

@@ -84,6 +84,10 @@ class CellStore:
         with self._guarded(), self._raw:
             return self._raw.executemany(_ADD_CALL, calls).rowcount > 0
 
+    def spent(self) -> float:
+        """Return the dollars of all calls whose cost is known."""
+        return self._raw.execute("SELECT TOTAL(cost) FROM calls").fetchone()[0]
+
     def state(self, key: str) -> str | None:
         row = self._raw.execute("SELECT value FROM state WHERE key = ?", (key,)).fetchone()
         return row and row[0]

@@ -86,7 +86,7 @@ class CallLog:
         """After one call fails, those that queue behind it are not sent."""
         if self._error:
             raise self._error
-        budget = None if spec.embedded and not spec.price else self._budget
+        budget = None if spec.can.free and not spec.price else self._budget
         seed = derive_seed(*self._identity, *call)
         reply = cost = reservation = None
         try:

@@ -98,7 +98,7 @@ def _rehearse(settings: Settings) -> _Tally:
     changes: dict[str, Any] = {"survey": None}
     if len(people) < len(everyone):
         changes["network"] = NetworkSpec(kind="complete")
-    if settings.judge_spec.provider == "plugin":
+    if settings.judge_spec.can.function:
         changes["measure"] = tuple(name for name in settings.measures if name != "behavior")
     simulation = Simulation(settings.model_copy(update=changes), tally, people=people)
     tally.scale = crowd = len(everyone) / len(people)

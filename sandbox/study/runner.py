@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.errors import InputError, Stopped
-from sandbox.llm.budget import Budget, require_price
+from sandbox.llm.budget import Budget, check_cap, require_price
 from sandbox.llm.loop import wait_for
 from sandbox.llm.providers import Providers
 from sandbox.scenario.design import Scenario, load_scenario
@@ -34,8 +34,7 @@ class Execution:
     def check(self, scenario: Scenario) -> None:
         specs = {spec for settings in scenario.conditions.values() for spec in settings.models()}
         if self.max_cost is not None:
-            if not 0 <= self.max_cost < float("inf"):
-                raise InputError(f"--max-cost is {self.max_cost}", "Give dollars, 0 or more")
+            check_cap(self.max_cost)
             for spec in specs:
                 require_price(spec)
         if self.workers is not None and (self.scheduler or not 1 <= self.workers <= 256):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sandbox.files.documents import Document
+from sandbox.llm.budget import Budget, check_cap
 from sandbox.llm.loop import wait_for
 from sandbox.llm.providers import Providers
 from sandbox.llm.spec import DEFAULT_MODEL, ModelSpec
@@ -28,15 +29,21 @@ def judge_spec(judge: str | None, model: str | None, base_url: str | None) -> Mo
 
 @contextmanager
 def open_models(
-    out: Path | None = None, seed: int = 0, chat_models: Mapping[str, Any] | None = None
+    out: Path | None = None, seed: int = 0, chat_models: Mapping[str, Any] | None = None, max_cost: float | None = None
 ) -> Iterator[CallLog]:
-    """Yield models whose calls are kept in `out/calls.sqlite`, or without `out` only in memory."""
+    """Yield models whose calls are kept in `out/calls.sqlite`, or without `out` only in memory.
+
+    `max_cost` caps the dollars of all calls in that log, earlier ones included.
+    """
+    if max_cost is not None:
+        check_cap(max_cost)
     with ExitStack() as stack:
         if out:
             stack.enter_context(locked(out))
         store = stack.enter_context(CellStore(out / "calls.sqlite" if out else None))
         providers = Providers(out or Path(), chat_models)
-        log = CallLog(store, (seed,), providers, by_content=True)
+        budget = None if max_cost is None else Budget(max_cost, store.spent())
+        log = CallLog(store, (seed,), providers, budget, by_content=True)
         try:
             yield log
         finally:

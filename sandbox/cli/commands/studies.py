@@ -5,7 +5,15 @@ from typing import Annotated, Any
 
 import typer
 
-from sandbox.cli.options import BaseUrlOption, FormatOption, JudgeOption, ModelOption, OutOption, RunArgument
+from sandbox.cli.options import (
+    BaseUrlOption,
+    FormatOption,
+    JudgeOption,
+    MaxCostOption,
+    ModelOption,
+    OutOption,
+    RunArgument,
+)
 from sandbox.cli.printing import check_output, printable, say, show
 
 app = typer.Typer()
@@ -14,7 +22,6 @@ ScenarioArgument = Annotated[str, typer.Argument(metavar="SCENARIO", help="A YAM
 SetOption = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Override a key, such as conversation.rounds=4.")
 ]
-MaxCostOption = Annotated[float | None, typer.Option(metavar="USD", help="A hard cap on the whole run's cost.")]
 WorkersOption = Annotated[int | None, typer.Option(metavar="N", help="Start a local Dask cluster.")]
 SchedulerOption = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Join a Dask cluster.")]
 NoReportOption = Annotated[bool, typer.Option("--no-report", help="Do not write report.html.")]
