@@ -1,17 +1,17 @@
 """Sizes, colours and labels that all figures share."""
 
 from collections.abc import Sequence
-from functools import cache
 from textwrap import fill
+from unicodedata import east_asian_width
 
 import numpy as np
-from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
+from sandbox.report.figures.fonts import can_draw
 from sandbox.report.wording import clipped
 
 WIDTH = 7.2
@@ -68,19 +68,16 @@ def say(axes: Axes, text: str) -> None:
     axes.text(0.5, 0.5, text, transform=axes.transAxes, ha="center", va="center", color=GREY)
 
 
-@cache
-def _glyphs() -> frozenset[int]:
-    return frozenset(font_manager.get_font(font_manager.findfont("DejaVu Sans")).get_charmap())
-
-
 def drawable(texts: Sequence[str], noun: str, width: int = 28, lines: int = 1) -> list[str]:
-    """Fit users' labels to a figure. One that the font cannot draw, or that is cut to a twin, gets a number instead.
+    """Fit users' labels to a figure. One that no font can draw, or that is cut to a twin, gets a number instead.
 
-    >>> drawable(["$5 to $10", "賛成"], "Option")
-    ['$5 to $10', 'Option 2']
+    >>> drawable(["$5 to $10", "Twin", "Twin"], "Option")
+    ['$5 to $10', 'Option 2', 'Option 3']
     """
-    short = [clipped(" ".join(text.split()), width if lines == 1 else (width - 4) * lines) for text in texts]
+    plain = [" ".join(text.split()) for text in texts]
+    widths = [width // 2 if any(east_asian_width(letter) in "WF" for letter in text) else width for text in plain]
+    short = [clipped(text, most if lines == 1 else most * lines - 4) for text, most in zip(plain, widths, strict=True)]
     return [
-        fill(text, width) if text and short.count(text) == 1 and _glyphs() >= set(map(ord, text)) else f"{noun} {at}"
-        for at, text in enumerate(short, 1)
+        fill(text, most) if text and short.count(text) == 1 and can_draw(text) else f"{noun} {at}"
+        for at, (text, most) in enumerate(zip(short, widths, strict=True), 1)
     ]

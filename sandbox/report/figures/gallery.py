@@ -10,6 +10,8 @@ import matplotlib.style
 import PIL.Image
 from matplotlib.figure import Figure
 
+from sandbox.report.figures.fonts import add_fallbacks
+
 FOLDER = "figures"
 FORMATS = ("png", "pdf", "svg")
 _STYLE = Path(__file__).with_name("journal.mplstyle")
@@ -37,7 +39,7 @@ class Gallery:
         self._folder.mkdir(exist_ok=True)
         path = self._folder / f"{name}.png"
         with matplotlib.style.context(["default", _STYLE]):
-            figure = draw(*data)
+            add_fallbacks(figure := draw(*data))
             figure.savefig(path)
             for suffix in self._formats:
                 figure.savefig(path.with_suffix(f".{suffix}"), metadata=_NO_DATE[suffix])
