@@ -54,7 +54,7 @@ def keys_page() -> Iterator[str]:
     yield "\n## Prompts\n\n`prompts: {NAME: FILE}` replaces a Jinja template. Each can read these values.\n"
     yield "| name | values |\n|---|---|"
     for name, path in shipped_templates().items():
-        if path.parents[1].name not in ("characters", "psyplay"):
+        if path.parents[1].name != "tools":
             yield f"| `{name}` | {', '.join(template_variables(name))} |"
 
 

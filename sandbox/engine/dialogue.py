@@ -87,6 +87,7 @@ class Dialogue:
             status=utterance.status,
             recites_card=recites_card(utterance.text, speaker.persona),
             assistant_voice=assistant_voice(utterance.text),
+            broke_character=assistant_voice(utterance.text) or utterance.status == "refused",
             repetition=repetition(utterance.text, earlier),
             passages=json.dumps(context.passages, ensure_ascii=False) if context.passages else None,
             call=call.index,

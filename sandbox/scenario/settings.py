@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, TypeAdapter, ValidationInfo, field_validator, model_validator
 
 from sandbox.errors import InputError, suggest
+from sandbox.files.packs import ENGLISH, FORMAT_1, languages, load_pack
 from sandbox.files.schema import InputPath, Section, listed, mistake
 from sandbox.files.templates import Templates, shipped_templates
 from sandbox.llm.spec import ModelSpec
@@ -35,6 +37,8 @@ class Settings(Section):
     """A note for readers. It reaches no prompt."""
     seed: int = 0
     """Fixes the people, the network and every draw."""
+    language: str | Path = ENGLISH
+    """The pack of wording: en, de, es, or the path of a pack's folder. A run works from its own copy."""
     model: ModelSpec = ModelSpec()
     """The model that plays the people."""
     judge: ModelSpec | None = None
@@ -72,6 +76,16 @@ class Settings(Section):
     def long_form(cls, data: Any) -> Any:
         """A key with nothing after it takes its default."""
         return {key: value for key, value in data.items() if value is not None} if isinstance(data, dict) else data
+
+    @field_validator("language")
+    @classmethod
+    def _find_pack(cls, given: str | Path, info: ValidationInfo) -> str | Path:
+        if given in (*languages(), FORMAT_1):
+            return given
+        try:
+            return TypeAdapter(InputPath).validate_python(given, context=info.context)
+        except ValueError:
+            raise ValueError(f"Give the path of a pack's folder, or one of: {', '.join(languages())}") from None
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -112,7 +126,7 @@ class Settings(Section):
 
     @cached_property
     def templates(self) -> Templates:
-        return Templates(self.prompts)
+        return Templates(self.prompts, load_pack(self.language))
 
     def models(self) -> Iterator[ModelSpec]:
         """Yield each model that a run calls."""

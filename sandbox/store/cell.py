@@ -33,7 +33,18 @@ def call_values(call: CallId, model: str, prompt: str, reply: Reply, cost: float
     """Return a call as the log holds it."""
     shares = None if reply.probabilities is None else _json(reply.probabilities)
     exchange = (call.purpose, call.agent, model, prompt, reply.text, reply.input_tokens, reply.output_tokens, cost)
-    return (*exchange, call.round, call.index, reply.status.value, shares, reply.soft, seed, _json(reply.sent))
+    return (
+        *exchange,
+        call.round,
+        call.index,
+        reply.status.value,
+        shares,
+        reply.soft,
+        seed,
+        _json(reply.sent),
+        None,
+        None,
+    )
 
 
 @cache

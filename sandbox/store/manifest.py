@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from sandbox.errors import InputError
 from sandbox.files.output import replacing
+from sandbox.store.legacy import with_format_1_method
 from sandbox.store.migrations import format_version, refuse_newer
 
 MANIFEST = "run.json"
@@ -28,6 +29,10 @@ class Cell(NamedTuple):
 class Manifest(BaseModel):
     name: str
     format: int = Field(default_factory=format_version)
+    began_in: int = 1
+    """The format in which the run began, and whose method it keeps."""
+    packs: dict[str, str] = {}
+    """Where its copy of each shipped pack is."""
     versions: list[dict[str, str]] = []
     """Each set of package versions that worked on the run."""
     replicates: int
@@ -61,7 +66,16 @@ def read_manifest(folder: Path) -> Manifest:
     except ValidationError:
         raise InputError("this file is damaged, or of a later release", "Restore it, or upgrade", str(path)) from None
     refuse_newer(manifest.format, str(path))
-    return manifest
+    return _migrated(manifest) if manifest.format == 1 else manifest
+
+
+def _migrated(old: Manifest) -> Manifest:
+    conditions = {name: with_format_1_method(settings) for name, settings in old.conditions.items()}
+    forks = {
+        name: [(last, with_format_1_method(settings)) for last, settings in phases]
+        for name, phases in old.forked_from.items()
+    }
+    return old.model_copy(update={"format": format_version(), "conditions": conditions, "forked_from": forks})
 
 
 @contextmanager

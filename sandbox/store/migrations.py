@@ -5,7 +5,32 @@ from collections.abc import Callable
 
 from sandbox.errors import InputError
 
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = []
+_FORMAT_2 = (
+    "ALTER TABLE agents ADD placebo BOOLEAN NOT NULL DEFAULT 0",
+    "ALTER TABLE agents ADD assigned VARCHAR NOT NULL DEFAULT '{}'",
+    "ALTER TABLE turns ADD trimmed BOOLEAN NOT NULL DEFAULT 0",
+    "ALTER TABLE turns ADD narration INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE turns ADD broke_character BOOLEAN NOT NULL DEFAULT 0",
+    "ALTER TABLE turns ADD raw VARCHAR",
+    "ALTER TABLE turns ADD turns_cut INTEGER NOT NULL DEFAULT 0",
+    "UPDATE turns SET broke_character = assistant_voice OR status = 'refused'",
+    """UPDATE turns SET raw = (SELECT reply FROM calls WHERE calls.round = turns.round AND agent = speaker
+        AND purpose = 'speak' AND "index" = call) WHERE status = 'refused'""",
+    "ALTER TABLE traits ADD own_turn INTEGER",
+    "ALTER TABLE calls ADD reasoning_tokens INTEGER",
+    "ALTER TABLE calls ADD cached_tokens INTEGER",
+    """CREATE TABLE facts (id INTEGER PRIMARY KEY, round INTEGER NOT NULL, agent VARCHAR NOT NULL,
+        kind VARCHAR NOT NULL, question VARCHAR NOT NULL, earlier VARCHAR NOT NULL, answer VARCHAR,
+        contradiction FLOAT, contradicted BOOLEAN)""",
+)
+
+
+def _to_format_2(connection: sqlite3.Connection) -> None:
+    for statement in _FORMAT_2:
+        connection.execute(statement)
+
+
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_format_2]
 """Append a step for each change to `tables.py`; the first takes format 1 to 2. Never edit a released step."""
 
 

@@ -45,6 +45,8 @@ class Run:
                 while cursor and (rows := cursor.fetchmany(_CHUNK_ROWS)):
                     parts.append(_frame([(cell.condition, cell.replicate, *row) for row in rows], types))
         table = pd.concat(parts, ignore_index=True)
+        if "assigned" in table:
+            table = table.join(pd.DataFrame(list(map(json.loads, table.pop("assigned"))), dtype=float))
         return _with_facts(table) if "facts" in table else table
 
     def query(self, cell: Cell, sql: str, *parameters: object) -> list[Any]:

@@ -29,6 +29,9 @@ class AgentRow(Row, table=True):
     no_persona: bool = False
     facts: str = "{}"
     """A JSON object of facts and held-out values, exported as a column each."""
+    placebo: bool = False
+    assigned: str = "{}"
+    """A JSON object of the values of constructs other than the Big Five, exported as a column each."""
 
 
 class EdgeRow(Row, table=True):
@@ -70,6 +73,16 @@ class TurnRow(Row, table=True):
     """The `index` of the row in `calls` with this round, this speaker as agent, and purpose `speak`."""
     recalled: str = "[]"
     """JSON list of the `number`s of the speaker's memories that were in the prompt."""
+    trimmed: bool = False
+    """Whether it ran over the limit, and only its whole sentences were kept."""
+    narration: int = 0
+    """How many pieces of narration or notes were removed."""
+    broke_character: bool = False
+    """Whether it is a stock refusal, or in an assistant's voice."""
+    raw: str | None = None
+    """The reply as written, where `text` lacks some or all of its words."""
+    turns_cut: int = 0
+    """How many earlier turns did not fit into the prompt's history."""
 
 
 class GroupRow(Row, table=True):
@@ -90,10 +103,26 @@ class TraitRow(Row, table=True):
     turn: int | None = None
     agent: str
     method: str
-    """behavior, self_report or self_report_retest; a later measurement adds `:LABEL`."""
+    """behavior, probe, facts, self_report or self_report_retest; a later measurement adds `:LABEL`."""
     trait: str
     score: float | None = None
     missing_reason: str | None = None
+    own_turn: int | None = None
+    """How many turns the agent had taken by then. For a placebo agent, how many it would have."""
+
+
+class FactRow(Row, table=True):
+    __tablename__ = "facts"
+    round: int = Field(index=True)
+    agent: str
+    kind: str
+    """Whether the fact is from the card, or the agent invented it."""
+    question: str
+    earlier: str
+    answer: str | None = None
+    contradiction: float | None = None
+    """On 0 to 1."""
+    contradicted: bool | None = None
 
 
 class AnswerRow(Row, table=True):
@@ -153,6 +182,8 @@ class CallRow(SQLModel, table=True):
     soft: bool = False
     seed: int
     sent: str = "{}"
+    reasoning_tokens: int | None = None
+    cached_tokens: int | None = None
     id: int | None = Field(default=None, primary_key=True)
 
 
@@ -170,5 +201,5 @@ Rows = dict[type[Row], list[dict[str, Any]]]
 
 TABLES: dict[str, type[SQLModel]] = {
     str(table.__tablename__): table
-    for table in (AgentRow, EdgeRow, TurnRow, GroupRow, TraitRow, AnswerRow, MemoryRow, CallRow)
+    for table in (AgentRow, EdgeRow, TurnRow, GroupRow, TraitRow, AnswerRow, MemoryRow, FactRow, CallRow)
 }

@@ -4,16 +4,20 @@ import platform
 import re
 import shutil
 from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from sandbox.errors import InputError
 from sandbox.files.output import replacing, write_yaml
 from sandbox.scenario.design import DEFAULT_CONDITION, Scenario
-from sandbox.scenario.frozen import copy_name, differences, freeze
+from sandbox.scenario.frozen import copy_name, differences, freeze, thaw
 from sandbox.scenario.settings import Settings
 from sandbox.store.manifest import MANIFEST, Manifest, read_manifest
+from sandbox.store.migrations import format_version
+from sandbox.study.wording import PackCopies, in_format_1
 
 _PACKAGES = ("persona-sandbox", "mesa", "networkx", "numpy", "openai", "langchain", "sqlmodel", "torch", "transformers")
 _OURS = ("scenario.yaml", "report.html", "cells", "figures")
@@ -31,20 +35,31 @@ def default_folder(name: str) -> Path:
 
 
 def prepare_folder(folder: Path, scenario: Scenario, forks: Forks | None = None) -> None:
-    """Write the manifest, the resolved scenario and copies of the inputs. The caller holds the lock."""
-    copies = {path: copy_name(path) for path in scenario.inputs}
+    """Write the manifest, the resolved scenario and copies of the inputs and packs. The caller holds the lock."""
+    old = read_manifest(folder) if (folder / MANIFEST).exists() else None
+    if not old and (taken := [name for name in _OURS if (folder / name).exists()]):
+        raise InputError(f"this folder has a {taken[0]} but is no run", "Choose an empty --out", str(folder))
+    if old and old.began_in == 1:
+        scenario = in_format_1(scenario)
+    with TemporaryDirectory() as scratch:
+        packs = PackCopies(folder, old, Path(scratch))
+        conditions = {name: packs.frozen(settings) for name, settings in scenario.conditions.items()}
+        forks = {name: [(last, packs.frozen(one)) for last, one in phases] for name, phases in (forks or {}).items()}
+        _write(folder, replace(scenario, conditions=conditions), forks, old, packs)
+
+
+def _write(folder: Path, scenario: Scenario, forks: Forks, old: Manifest | None, packs: PackCopies) -> None:
+    copies = {path: copy_name(path) for path in {*scenario.inputs, *packs.copies.values()}}
     manifest = Manifest(
         name=scenario.name,
+        began_in=format_version(),
+        packs={name: copies[path] for name, path in packs.copies.items() if isinstance(name, str)},
         replicates=scenario.replicates,
         conditions={name: freeze(settings, copies) for name, settings in scenario.conditions.items()},
-        forked_from={
-            name: [(last, freeze(old, copies)) for last, old in phases] for name, phases in (forks or {}).items()
-        },
+        forked_from={name: [(last, freeze(one, copies)) for last, one in phases] for name, phases in forks.items()},
     )
-    if (folder / MANIFEST).exists():
-        manifest = _continued(read_manifest(folder), manifest, folder)
-    elif taken := [name for name in _OURS if (folder / name).exists()]:
-        raise InputError(f"this folder has a {taken[0]} but is no run", "Choose an empty --out", str(folder))
+    if old:
+        manifest = _continued(old, manifest, folder, packs)
     if (versions := _versions()) not in manifest.versions:
         manifest.versions.append(versions)
     for path, name in copies.items():
@@ -56,13 +71,14 @@ def prepare_folder(folder: Path, scenario: Scenario, forks: Forks | None = None)
     write_yaml(_resolved(scenario, copies), folder / "scenario.yaml")
 
 
-def _continued(old: Manifest, new: Manifest, folder: Path) -> Manifest:
+def _continued(old: Manifest, new: Manifest, folder: Path, packs: PackCopies) -> Manifest:
     """Allow more replicates and conditions, and nothing else that changes a result."""
     changes = [f"the condition {name!r} is gone" for name in old.conditions if name not in new.conditions]
     if new.replicates < old.replicates:
         changes.append(f"replicates ({old.replicates} -> {new.replicates})")
     for name in old.conditions.keys() & new.conditions.keys():
-        changes += differences(old.conditions[name], new.conditions[name])
+        # Thawing gives a key that a later release added its default.
+        changes += differences(freeze(packs.frozen(thaw(old.conditions[name], folder)), {}), new.conditions[name])
     if [last for phases in old.forked_from.values() for last, _ in phases] != [
         last for phases in new.forked_from.values() for last, _ in phases
     ]:
@@ -70,7 +86,8 @@ def _continued(old: Manifest, new: Manifest, folder: Path) -> Manifest:
     if changes:
         problem = f"this folder holds a run of another scenario. Changed: {'; '.join(sorted(set(changes))[:8])}"
         raise InputError(problem, "Undo that, or choose another --out", str(folder))
-    return old.model_copy(update={"conditions": old.conditions | new.conditions, "replicates": new.replicates})
+    added = {"conditions": old.conditions | new.conditions, "replicates": new.replicates, "packs": new.packs}
+    return old.model_copy(update=added)
 
 
 def _versions() -> dict[str, str]:

@@ -12,10 +12,11 @@ from sandbox.scenario.design import Scenario
 def check_inputs(scenario: Scenario) -> None:
     """Read each inventory, calibration, template, document, script and adapter once."""
     conditions = scenario.conditions.values()
+    for settings in {(one.language, *one.prompts.items()): one for one in conditions}.values():
+        settings.templates.check()
     for path in {settings.inventory for settings in conditions}:
         load_inventory(path)
     for settings in conditions:
-        settings.templates.render("judge_system")
         if settings.calibration:
             read_calibration(settings.calibration, settings.judge_spec)
     cards = [card for settings in conditions for card in settings.population.cards or ()]

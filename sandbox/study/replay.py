@@ -14,6 +14,9 @@ from sandbox.store.run import Run
 from sandbox.store.tables import TABLES
 from sandbox.study.cells import phases_of, play_through
 
+_NOT_IN_FORMAT_1 = ["raw", "own_turn"]
+"""Columns that a migration cannot fill as the engine does."""
+
 
 def require_finished(run: Run) -> None:
     if cells := run.unfinished():
@@ -34,6 +37,8 @@ def replay(run: Run) -> pd.DataFrame:
                 stored, rebuilt = (one.table(name, cells=[cell]) for one in (run, again))
                 if name == "traits":
                     stored = stored[~stored["method"].str.contains(":")].reset_index(drop=True)
+                if run.manifest.began_in == 1:
+                    stored, rebuilt = (one.drop(columns=_NOT_IN_FORMAT_1, errors="ignore") for one in (stored, rebuilt))
                 found.append((*cell[:2], name, len(stored), stored.equals(rebuilt)))
     return pd.DataFrame(found, columns=["condition", "replicate", "table", "rows", "identical"])
 

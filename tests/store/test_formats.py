@@ -26,9 +26,8 @@ def test_format_1_opens_whole(old, cli):
 
 
 def test_reading_migrates_a_copy(old, monkeypatch):
-    monkeypatch.setattr(
-        migrations, "MIGRATIONS", [lambda connection: connection.execute("UPDATE turns SET text = 'new'")]
-    )
+    steps = [*migrations.MIGRATIONS, lambda connection: connection.execute("UPDATE turns SET text = 'new'")]
+    monkeypatch.setattr(migrations, "MIGRATIONS", steps)
     before = (old.path / old.cells[0].file).read_bytes()
     assert set(old.table("turns")["text"]) == {"new"}
     assert (old.path / old.cells[0].file).read_bytes() == before

@@ -1,0 +1,3 @@
+name: German
+code: de
+model_written: true

@@ -1,0 +1,2 @@
+name: English
+code: en

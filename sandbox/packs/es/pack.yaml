@@ -1,0 +1,3 @@
+name: Spanish
+code: es
+model_written: true
