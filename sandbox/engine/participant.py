@@ -23,6 +23,8 @@ class Participant(mesa.Agent):
         self.persona = Persona(persona.id, persona.name) if no_persona else persona
         self.id, self.name, self.seed = persona.id, persona.name, seed
         self.silent, self.no_persona = silent, no_persona
+        self.seat = 0
+        self.cell_seed: int | None = None
         self.present = True
         self.script: tuple[str, ...] = ()
         """A confederate's lines."""
@@ -44,4 +46,4 @@ class Participant(mesa.Agent):
     def snapshot(self, round: int, cue: str, tokens: int) -> Snapshot:
         """Return the agent as it is now, for questions that must not change it."""
         recalled = self.memory.lines(self.memory.recall(cue, tokens))
-        return Snapshot(self.persona, round, self.card, recalled, self.voice, self.seed)
+        return Snapshot(self.persona, round, self.card, recalled, self.voice, self.seed, (), self.seat, self.cell_seed)

@@ -34,7 +34,8 @@ class Roster:
         arriving: dict[str, bool] = {}
         for event in sorted(settings.interventions, key=lambda event: event.round):
             arriving = dict.fromkeys(event.join, True) | dict.fromkeys(event.leave, False) | arriving
-        for agent in self.by_id.values():
+        for seat, agent in enumerate(self.by_id.values()):
+            agent.seat, agent.cell_seed = seat, seed
             agent.present = not arriving.get(agent.id)
 
     @property

@@ -20,3 +20,10 @@ class Snapshot:
     model: Model
     seed: int
     """Fixed for this agent, condition and replicate; derive each draw from it with `derive_seed`."""
+    history: tuple[tuple[str, str], ...] = ()
+    """With `context: history`, its talk as chat exchanges, in the place of `recalled`."""
+    seat: int = 0
+    """Its place among the cell's people, by which orders and arms are balanced."""
+    cell_seed: int | None = None
+    turn: int | None = None
+    """In mid-conversation, how many turns it has taken."""

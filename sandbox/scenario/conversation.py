@@ -94,7 +94,13 @@ class MemorySpec(Section):
     """What an agent recalls."""
 
     tokens: int = Field(200, ge=0, le=1_000_000)
-    """The budget for memories in a prompt, at four bytes a token. The card is outside it, and is never cut."""
+    """The budget for memories in a prompt, at four bytes or one Chinese or Japanese character a token.
+    Default: 200, or 3,000 with `context: history`. The card is outside it, and is never cut."""
+    fill: bool = True
+    """Whether older memories fill the budget. Without it, only the latest 24 and those sharing a word are recalled."""
+    meaning: bool | str = False
+    """Whether recall is by meaning as well as by words: true, or a sentence encoder's name. Running and replaying
+    then need the `local` extra."""
     kind: Annotated[str, AfterValidator(MEMORIES.known)] = "recent_relevant"
     """recent_relevant, or a plug-in's name."""
 

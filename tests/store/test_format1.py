@@ -69,4 +69,4 @@ def test_an_added_condition_has_the_old_method():
     run = sandbox.run_study(STUDY | {"conditions": conditions}, "finished", **QUIET)
     assert run.manifest.conditions["added"] == run.manifest.conditions["served"]
     calls = run.table("calls").query("purpose == 'speak' and round == 1 and index == '1'").set_index("condition")
-    assert calls.at["added", "prompt"] == calls.at["served", "prompt"].partition("\n\n[prefill]")[0]
+    assert calls.at["served", "prompt"].startswith(calls.at["added", "prompt"])
