@@ -1,20 +1,22 @@
 """One question as its author writes it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, field_validator, model_validator
 
-from sandbox.errors import suggest
 from sandbox.files.documents import KeyPath
 from sandbox.files.schema import Section, Texts, mistake
-from sandbox.scenario.routing import END, PIPE, Rule, Skip
+from sandbox.scenario.kinds import KINDS
+from sandbox.scenario.kinds.base import refuse_repeats
+from sandbox.scenario.routing import END, Rule, Skip
 
 MAX_OPTIONS = 500
-MAX_POINTS = 1001
 
-QuestionType = Literal["choice", "multiple", "scale", "matrix", "number", "ranking", "text", "conjoint"]
+QuestionType = Literal[
+    "choice", "multiple", "scale", "matrix", "number", "ranking", "text", "conjoint", "constant_sum", "passage"
+]
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Levels = Annotated[tuple[Words, ...], Field(min_length=2, max_length=MAX_OPTIONS)]
 
@@ -25,31 +27,31 @@ def _numbered(given: Any) -> Any:
 
 Named = Annotated[dict[Words, Words], BeforeValidator(_numbered), Field(max_length=MAX_OPTIONS)]
 
-_LISTED = {"options", "codes", "anchor"}
-_KEYS_OF_TYPE = {
-    "choice": _LISTED,
-    "multiple": _LISTED | {"min", "max", "exclusive"},
-    "ranking": _LISTED,
-    "scale": {"min", "max", "labels"},
-    "number": {"min", "max", "integer"},
-    "text": set(),
-    "matrix": _LISTED | {"rows", "multiple", "exclusive", "min", "max", "labels"},
-    "conjoint": {"attributes", "tasks", "profiles"},
-}
-_TYPED_KEYS = sorted(set().union(*_KEYS_OF_TYPE.values()))
+
+def _check_name(name: str) -> str:
+    if re.search(r"[\s{}]", name) or name == END:
+        raise ValueError(f"Use a name without spaces or braces, other than {END!r}")
+    return name
+
+
+Name = Annotated[Words, AfterValidator(_check_name)]
+
+_MATRIX_KEYS, _CONJOINT_KEYS = frozenset({"rows", "multiple"}), frozenset({"attributes", "tasks", "profiles"})
+_TYPED_KEYS = sorted(_MATRIX_KEYS.union(_CONJOINT_KEYS, *(kind.keys for kind in KINDS.values())))
 
 
 class Question(Section):
-    """A question. Its wording can hold `${ID}` for an earlier answer and `${NAME}` for the level of a factor."""
+    """A question. Its wording can hold `${NAME}` for an earlier answer, a factor or a value, and `${fact.NAME}`."""
 
-    id: Words
+    id: Name
     """Its name in the results."""
     type: QuestionType
-    """choice (one option), multiple (several), scale, matrix, number, ranking, text (open) or conjoint."""
+    """choice (one option), multiple (several), scale, matrix, number, ranking, constant_sum, text (open), conjoint,
+    or passage (a text to read, which has no answer and stays in view)."""
     text: Words | None = None
     """The wording. Leave it out when there are `variants`."""
     options: tuple[Words, ...] = Field((), max_length=MAX_OPTIONS)
-    """What can be chosen or ranked."""
+    """What can be chosen, ranked or given an amount."""
     codes: dict[Words, int] = Field({})
     """Each option's number in SPSS and Stata files, as `{No: 0, Yes: 1}`. Default: 1, 2, ... in the order written."""
     min: float | None = None
@@ -67,9 +69,9 @@ class Question(Section):
     exclusive: Texts = ()
     """Options of a multiple choice that go with no other, such as None of these."""
     shuffle: bool | None = None
-    """Overrides the survey's `shuffle`."""
+    """Overrides the survey's `shuffle`. `false` also keeps the options from being reversed."""
     anchor: Texts = ()
-    """Options that keep their place in a shuffle."""
+    """Options that keep their place in a shuffle or reversal, such as Don't know."""
     variants: Named = Field({})
     """A split ballot: wordings, as a list or by name, of which each respondent gets one."""
     factors: dict[Words, Levels] = Field({})
@@ -88,6 +90,14 @@ class Question(Section):
     """Ask only in these of the survey's waves."""
     qualtrics_id: str | None = None
     """Written by `import-qsf`, to find this question in a response export."""
+    ordered: bool = False
+    """Whether the options run from low to high, or back. They are then reversed at most, and compared as ordinal."""
+    specify: Texts = ()
+    """Options, such as Other, that those who pick them spell out in their own words, as ID_CODE_text."""
+    total: float = Field(100, gt=0)
+    """What the amounts of a constant sum add up to."""
+    until: str | None = None
+    """The last question that still sees this passage or vignette. Default: the last of the survey."""
 
     @classmethod
     def long_form(cls, data: Any) -> Any:
@@ -111,33 +121,29 @@ class Question(Section):
                 mistake((index,), option, 'Write the option as text in quotes, such as "No" or "Other: say what"')
         return options
 
-    @field_validator("id")
-    @classmethod
-    def _check_id(cls, name: str) -> str:
-        if re.search(r"[\s{}]", name) or name == END:
-            raise ValueError(f"Use a name without spaces or braces, other than {END!r}")
-        return name
-
     @model_validator(mode="after")
     def _check(self) -> Self:
         self._check_keys()
         self._check_wording()
-        if self.kind in ("choice", "multiple", "ranking") and self.type != "conjoint":
-            self._check_options()
-        if self.kind == "scale":
-            self._check_scale()
-        elif self.kind == "multiple":
-            self._check_counts()
-        elif self.min is not None and self.max is not None and self.min >= self.max:
-            mistake(("min",), f"{self.min:g}", f"It must be less than max, which is {self.max:g}")
+        KINDS[self.kind].check(self)
         return self
 
     @property
     def kind(self) -> str:
-        """What one answer is: choice, multiple, scale, number, ranking or text."""
+        """What one answer is: a key of `KINDS`. A passage takes the keys of open text."""
         if self.type == "matrix":
             return "multiple" if self.multiple else "choice" if self.options else "scale"
-        return "choice" if self.type == "conjoint" else self.type
+        return {"conjoint": "choice", "passage": "text"}.get(self.type, self.type)
+
+    @property
+    def is_passage(self) -> bool:
+        return self.type == "passage"
+
+    @property
+    def counts(self) -> range:
+        """How many options a multiple choice may have, an exclusive one apart."""
+        fewest = int(bool(self.exclusive)) if self.min is None else int(self.min)
+        return range(fewest, int(self.max or len(self.options)) + 1)
 
     @property
     def points(self) -> range:
@@ -153,9 +159,8 @@ class Question(Section):
             yield from (((key, name), text) for name, text in texts.items())
 
     def _check_keys(self) -> None:
-        allowed = _KEYS_OF_TYPE[self.type]
-        if self.type == "matrix":
-            allowed = _KEYS_OF_TYPE[self.kind] | {"rows", "multiple"}
+        own = KINDS[self.kind].keys
+        allowed = {"matrix": own - {"specify"} | _MATRIX_KEYS, "conjoint": _CONJOINT_KEYS}.get(self.type, own)
         for key in _TYPED_KEYS:
             if key not in allowed and getattr(self, key) != Question.model_fields[key].default:
                 takes = f"takes {', '.join(sorted(allowed))}" if allowed else "takes no such key"
@@ -171,60 +176,6 @@ class Question(Section):
             mistake(("variants",), self.variants, "Give two or more wordings, or use `text`")
         for key, levels_by_name in (("factors", self.factors), ("attributes", self.attributes)):
             for name, levels in levels_by_name.items():
-                _refuse_repeats((key, name), levels)
-        piped = {name for _, text in self.wordings() for name in PIPE.findall(text)}
-        for name in self.factors:
-            if name not in piped:
-                mistake(("factors", name), name, f"Nobody would see this factor. Put ${{{name}}} in the text")
-
-    def _check_options(self) -> None:
-        if len(self.options) < (1 if self.type == "matrix" or self.kind == "multiple" else 2):
-            mistake(("options",), self.options or None, f"A {self.type} question needs two or more options")
-        _refuse_repeats(("options",), self.options)
-        for index, option in enumerate(self.options):
-            if PIPE.search(option):
-                mistake(("options", index), option, "Options are the same for everyone. Pipe into the text instead")
-        for key in ("anchor", "exclusive", "codes"):
-            for option in getattr(self, key):
-                if option not in self.options:
-                    mistake((key,), option, f"It is not an option. {suggest(option, self.options)}")
-        if self.codes and len(set(self.codes.values())) != len(self.options):
-            mistake(("codes",), self.codes, "Give every option a code of its own")
-
-    def _check_scale(self) -> None:
-        self._check_whole_bounds()
-        if self.max is None and not self.labels:
-            needs = "`options`, or `min` and `max`" if self.type == "matrix" else "`min` and `max`, or `labels`"
-            mistake(("max",), None, f"A {self.type} needs {needs}")
-        points = self.points
-        if points.start >= points.stop - 1:
-            mistake(("min",), points.start, f"It must be less than max, which is {points.stop - 1}")
-        if points.stop - points.start > MAX_POINTS:
-            mistake(("max",), points.stop - 1, f"A scale has at most {MAX_POINTS:,} points. Use `type: number`")
-        for point in self.labels:
-            if point not in points:
-                mistake(("labels",), point, f"The scale runs from {points[0]} to {points[-1]}")
-        _refuse_repeats(("labels",), self.labels.values())
-
-    def _check_counts(self) -> None:
-        self._check_whole_bounds()
-        most = len(self.options) if self.max is None else self.max
-        if not 1 <= most <= len(self.options):
-            mistake(("max",), f"{most:g}", f"Give a count from 1 to {len(self.options)}, the number of options")
-        reachable = min(most, max(1, len(self.options) - len(self.exclusive)))
-        if not 0 <= (self.min or 0) <= reachable:
-            mistake(("min",), f"{self.min:g}", f"Give a count from 0 to {reachable:g}")
-
-    def _check_whole_bounds(self) -> None:
-        for key, bound in (("min", self.min), ("max", self.max)):
-            if bound is not None and not bound.is_integer():
-                mistake((key,), bound, "Give a whole number")
-
-
-def _refuse_repeats(keys: KeyPath, texts: Iterable[str]) -> None:
-    seen = set()
-    for index, text in enumerate(texts):
-        plain = " ".join(text.casefold().split())
-        if plain in seen:
-            mistake((*keys, index), text, "This is a duplicate. Remove or reword one of the two")
-        seen.add(plain)
+                refuse_repeats((key, name), levels)
+        if self.until and not (self.is_passage or self.factors):
+            mistake(("until",), self.until, "Remove it: only a passage or a question with `factors` stays in view")

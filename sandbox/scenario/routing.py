@@ -11,9 +11,11 @@ from sandbox.files.schema import Section, Texts, mistake
 
 PIPE = re.compile(r"\$\{\s*([^{}\s]+)\s*\}")
 END = "end"
+FACT = "fact."
+"""What the name of a fact on the card starts with, in piping and rules."""
 
-Value = str | tuple[str, ...]
-"""An answer: an option, a number or open text, or the options of a multiple choice or a ranking."""
+Value = str | tuple[str, ...] | dict[str, float]
+"""An answer: an option, a number or open text; the options of a multiple choice or a ranking; or amounts."""
 
 
 class Rule(Section):
@@ -39,13 +41,18 @@ class Rule(Section):
     """Rules that must all hold."""
     any: tuple["Rule", ...] | None = None
     """Rules of which one must hold."""
+    variable: str | None = None
+    """What to test in place of a question: a block (its arms so far), a factor, a value, or `fact.NAME`."""
 
     @model_validator(mode="after")
     def _needs_a_test(self) -> Self:
         if not (self.tests_an_answer or self.all or self.any):
             raise ValueError("Give a test, such as `equals: Yes`, `at_least: 5` or `answered: true`")
-        if self.question and not self.tests_an_answer:
-            mistake(("question",), self.question, "Name the question inside each rule of `all` or `any`")
+        if self.question and self.variable:
+            mistake(("variable",), self.variable, "Give either `question` or `variable`")
+        for key in ("question", "variable"):
+            if getattr(self, key) and not self.tests_an_answer:
+                mistake((key,), getattr(self, key), f"Name the {key} inside each rule of `all` or `any`")
         return self
 
     @property
@@ -73,9 +80,9 @@ class Skip(Rule):
 
 
 def pipe(text: str, values: Mapping[str, str]) -> str:
-    """Replace each `${name}` once; what is put in is never read again.
+    """Replace each `${name}` once; what is put in is never read again. A name without a value stays.
 
     >>> pipe("Why ${vote}?", {"vote": "${vote}"})
     'Why ${vote}?'
     """
-    return PIPE.sub(lambda found: values[found[1]], text)
+    return PIPE.sub(lambda found: values.get(found[1], found[0]), text)

@@ -1,29 +1,43 @@
 """The `survey` block of a scenario."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, RootModel, TypeAdapter, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    RootModel,
+    TypeAdapter,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
-from sandbox.errors import suggest
+from sandbox.errors import InputError, suggest
 from sandbox.files.documents import read_document
 from sandbox.files.schema import InputPath, Section, Texts, mistake
+from sandbox.personas.persona import Persona
+from sandbox.scenario.blocks import Block
 from sandbox.scenario.items import Item, items_of
-from sandbox.scenario.questions import Question
-from sandbox.scenario.references import check_references
+from sandbox.scenario.kinds.base import refuse_repeats
+from sandbox.scenario.layout import Layout
+from sandbox.scenario.questions import Levels, Name, Question
+from sandbox.scenario.references import check_references, names_used
+from sandbox.scenario.routing import FACT, PIPE
 
 BEFORE, AFTER = "before", "after"
 
 
-def _checked(questions: tuple[Question, ...]) -> tuple[Question, ...]:
-    if not questions:
+def _some(questions: tuple[Question, ...]) -> tuple[Question, ...]:
+    if all(question.is_passage for question in questions):
         raise ValueError("Give at least one question")
-    check_references(questions)
     return questions
 
 
-Questions = Annotated[tuple[Question, ...], AfterValidator(_checked)]
+Questions = Annotated[tuple[Question, ...], AfterValidator(_some)]
 
 
 class _QuestionList(RootModel[Questions]):
@@ -42,19 +56,24 @@ def read_questions(path: Path) -> tuple[Question, ...]:
     return document.validate(_QuestionBlock).questions
 
 
+def _input_path(given: str | Path, info: ValidationInfo) -> Path:
+    return TypeAdapter(InputPath).validate_python(given, context=info.context)
+
+
 class SurveySpec(Section):
     """A questionnaire, and when and how to ask it."""
 
     questions: Questions
     """A list of questions, or the path of a YAML file that holds one."""
     waves: Texts = (BEFORE, AFTER)
-    """When to ask: `before`, `after`, or a round's number for the end of that round. A plain survey has one wave."""
+    """When to ask: `before`, `after`, or a round's number for the end of that round. Without a conversation
+    there is one wave, unless a passage or a block names `waves`: that is a treatment between them."""
     elicit: Literal["auto", "probabilities", "structured", "text"] = "auto"
     """How answers are taken from the model. `auto` takes the first of the other three that the model can give."""
     sharpen: bool = True
     """Scale up the card's effect on a `local:` model's probabilities, by a factor measured on anchor questions."""
     introduction: str = ""
-    """Read before every question."""
+    """Read before every question. It can quote factors, values and facts."""
     shuffle: bool = False
     """Give each respondent their own order of options, matrix rows and conjoint attributes. Scales keep theirs."""
     shuffle_questions: bool | tuple[str, ...] = False
@@ -63,12 +82,20 @@ class SurveySpec(Section):
     """Whether respondents see what they have already answered in the same wave."""
     max_tokens: int = Field(256, ge=1, le=100_000)
     """The longest reply. Raise it for a model that reasons first."""
+    blocks: tuple[Block, ...] = ()
+    """Randomised arms and branches."""
+    factors: dict[Name, Levels] = Field({})
+    """Each respondent gets one level of each, for `${NAME}` anywhere in the survey."""
+    values: dict[Name, str] = Field({})
+    """Constants for `${NAME}` and for rules, until an arm sets them otherwise."""
+    keep_in_view: bool = True
+    """Whether a question with `factors` stays in view for those after it, and its factors fill the introduction."""
 
     @field_validator("questions", mode="before")
     @classmethod
     def _read_file(cls, given: Any, info: ValidationInfo) -> Any:
         if isinstance(given, str | Path):
-            return read_questions(TypeAdapter(InputPath).validate_python(given, context=info.context))
+            return read_questions(_input_path(given, info))
         return given
 
     @field_validator("waves")
@@ -89,17 +116,60 @@ class SurveySpec(Section):
         for index, name in enumerate(self.shuffle_questions if isinstance(self.shuffle_questions, tuple) else ()):
             if name not in ids:
                 mistake(("shuffle_questions", index), name, f"There is no such question. {suggest(name, ids)}")
-        for index, question in enumerate(self.questions):
-            for wave in question.waves:
+        for part in self.layout.parts.values():
+            for wave in part.waves:
                 if wave not in self.waves:
                     fix = f"The survey has no such wave. {suggest(wave, self.waves)}"
-                    mistake(("questions", index, "waves"), wave, fix)
+                    mistake((*self.layout.keys[part.id], "waves"), wave, fix)
+        for name, levels in self.factors.items():
+            refuse_repeats(("factors", name), levels)
+        check_references(self)
         return self
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _blame_file(cls, data: Any, handler: Any, info: ValidationInfo) -> Any:
+        """Give a faulty reference in a file of questions its line in that file."""
+        try:
+            return handler(data)
+        except ValidationError as error:
+            first = error.errors()[0]
+            keys = first["loc"]
+            if keys[:1] != ("questions",) or len(keys) < 2 or not isinstance(data["questions"], str | Path):
+                raise
+            document = read_document(_input_path(data["questions"], info))
+            where = document.where(keys[1:] if isinstance(document.data, list) else keys)
+            raise InputError(f"{'.'.join(map(str, keys))} is {first['input']!r:.60}", first["msg"], where) from None
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.questions, self.blocks)
+
+    @property
+    def all_factors(self) -> dict[str, tuple[str, ...]]:
+        """The survey's factors and its questions'."""
+        return self.factors | {name: levels for one in self.questions for name, levels in one.factors.items()}
+
+    @property
+    def levels(self) -> dict[str, tuple[str, ...]]:
+        """What is randomised and can bear on later answers, by its key in `variant`. The reference level is first."""
+        wordings = {question.id: tuple(question.variants) for question in self.questions if question.variants}
+        return self.all_factors | wordings | {name: arms for one in self.blocks for name, arms in one.levels.items()}
 
     @cached_property
     def items(self) -> dict[str, Item]:
         """Everything that gets an answer, by its name in the answers table, in the order written."""
         return {item.id: item for question in self.questions for item in items_of(question)}
+
+    def check_facts(self, people: Sequence[Persona]) -> None:
+        """Refuse a `fact.NAME` that is on nobody's card."""
+        used = [*PIPE.findall(self.introduction), *(n for one in self.layout.parts.values() for n in names_used(one))]
+        wanted = [name.removeprefix(FACT) for name in used if name.startswith(FACT) and name not in self.items]
+        known = list(dict.fromkeys(fact for person in people for fact in person.facts)) if wanted else []
+        for fact in wanted:
+            if fact not in known:
+                fix = suggest(fact, known) if known else "Give the population that fact, and do not hold it out"
+                raise InputError(f"the survey uses {FACT}{fact}, which is on nobody's card", fix)
 
     def check_waves(self, rounds: int) -> None:
         """Fail the scenario's validation at a wave past the last round."""
@@ -109,7 +179,8 @@ class SurveySpec(Section):
                 mistake(("survey", "waves", index), wave, f"{ends}. Remove this wave, or add rounds")
 
     def waves_at(self, round: int, last: int) -> list[str]:
-        """Return the waves that follow a round, 0 being the baseline. A plain survey has only its first."""
+        """Return the waves that follow a round, 0 being the baseline."""
         if not last:
-            return [self.waves[0]]
+            treatments = (*self.blocks, *(question for question in self.questions if question.is_passage))
+            return list(self.waves) if any(one.waves for one in treatments) else [self.waves[0]]
         return [wave for wave in self.waves if round == (0 if wave == BEFORE else last if wave == AFTER else int(wave))]

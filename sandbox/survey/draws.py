@@ -31,7 +31,7 @@ def draw_several(item: Item, chances: Mapping[str, float], seed: int) -> tuple[s
     exclusive = item.question.exclusive
     chance = {option: min(max(chances[option], 1 - _CERTAINTY), _CERTAINTY) for option in sorted(chances)}
     free = [option for option in chance if option not in exclusive]
-    valid = _log_chances_of_validity([chance[option] for option in free], item.counts)
+    valid = _log_chances_of_validity([chance[option] for option in free], item.question.counts)
     none_free = sum(math.log1p(-chance[option]) for option in free)
     branches = {option: none_free + math.log(chance[option] / (1 - chance[option])) for option in exclusive}
     branches[""] = valid[0][0]

@@ -114,7 +114,7 @@ def _valid_set(picks: list[str], item: Item) -> Value | None:
     chosen = tuple(option for option in item.options if option in picks)
     if set(chosen) & set(item.question.exclusive):
         return chosen if len(chosen) == 1 else None
-    return chosen if len(chosen) in item.counts else None
+    return chosen if len(chosen) in item.question.counts else None
 
 
 def _number(text: str, item: Item) -> str | None:

@@ -1,0 +1,1 @@
+survey.keep_in_view: false
