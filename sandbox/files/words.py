@@ -7,6 +7,7 @@ _UNSPACED += "\uff66-\uff9f\U00020000-\U0003ffff"
 UNSPACED_RUN = re.compile(f"[{_UNSPACED}]+")
 """Han characters and kana in a row."""
 _LETTER = rf"[^\W{_UNSPACED}]"
+_SLOT = re.compile(r"\{(\w+)\}")
 _WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:['’-]{_LETTER}+)*")
 
 
@@ -29,12 +30,23 @@ def count_words(text: str) -> int:
     return characters + sum(any(map(str.isalnum, piece)) for piece in UNSPACED_RUN.sub(" ", text).split())
 
 
-def whole_word(word: str) -> str:
+def whole_word(word: str, ending: str = "") -> str:
     """Return a pattern for a word or name that is no part of a longer one, where the script lets one tell.
+
+    `ending` is a pattern for what may follow it within the word.
 
     >>> [bool(re.search(whole_word(name), "Annaさん、田中さん")) for name in ("Ann", "Anna", "田中")]
     [False, True, True]
     """
     before = "" if UNSPACED_RUN.match(word[:1]) else f"(?<!{_LETTER})"
     after = "" if UNSPACED_RUN.match(word[-1:]) else f"(?!{_LETTER})"
-    return before + re.escape(word) + after
+    return before + re.escape(word) + (f"(?:{ending})?" if ending else "") + after
+
+
+def filled(form: str, **values: object) -> str:
+    """Return a pack's phrase with its slots filled. Braces in the values stay as they are.
+
+    >>> filled("My {key} is {value}.", key="{value}", value=3)
+    'My {value} is 3.'
+    """
+    return _SLOT.sub(lambda slot: str(values.get(slot[1], slot[0])), form)

@@ -52,12 +52,12 @@ def read_scripts(path: Path) -> list[Script]:
 
 
 def main_role(scripts: list[Script]) -> str:
-    """Return whose scripts these are: only the character thinks, and it is in every scene."""
+    """Return whose scripts these are: only the character thinks, and it is in every scene. The prompts break a tie."""
     weights: Counter[str] = Counter()
     for script in scripts:
-        weights.update({line.role for line in script.lines})
+        weights.update(sorted({line.role for line in script.lines}))
         weights.update(line.role for line in script.lines if line.action == "thinking")
-    return weights.most_common(1)[0][0]
+    return max(weights, key=lambda role: (weights[role], sum(role in script.prompt for script in scripts)))
 
 
 def first_memories(persona: Persona) -> list[str]:

@@ -1,35 +1,32 @@
 """What one agent has said, heard and been told, recalled by recency and relevance."""
 
-import re
-import sys
 from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import Protocol
+from itertools import islice
+from typing import Protocol, Self
 
-from sandbox.llm.tokens import estimate_tokens
+import numpy as np
+
+from sandbox.files.templates import Templates
+from sandbox.memory.meaning import vector, vectors
+from sandbox.memory.wording import MemoryWords, english
 from sandbox.plugins import MEMORIES
 
 RECENT = 24
-"""How many of the latest memories are always weighed. Older ones are found by their words."""
-_DECAY, _RELEVANCE = 0.85, 2.0
+"""How many of the latest memories are always weighed. Older ones are found by their words, or fill the budget."""
+SEARCHED_BY_MEANING = 1_000
+"""How many of the latest memories are, beside all seeded ones."""
+_DECAY, _RELEVANCE, _MEANING = 0.85, 2.0, 4.0
 _PINNED = ("message", "reflection")
-_COMMON = frozenset(
-    "about all also and any are been but can could did does for from get had has have her here him his how its just "
-    "like more not now one our out really she should some than that the their them then there they think this too "
-    "very was were what when where which who why will with would you your".split()
-)
+_SHORTEST_LINE = 4
+"""In tokens. It bounds how many lines a budget can hold."""
 
 
 def terms(text: str) -> frozenset[str]:
-    """Return the stems of the words that carry meaning.
-
-    >>> sorted(terms("The trains were late; that train always is."))
-    ['alway', 'late', 'train']
-    """
-    words = re.findall(r"\w{3,}", text.casefold())
-    return frozenset(sys.intern(word.removesuffix("s")[:5]) for word in words if word not in _COMMON)
+    """Return the stems of an English text's words that carry meaning."""
+    return english().terms(text)
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,19 +41,14 @@ class Memory:
     """The id of whoever said it."""
     speaker: str = ""
     """Their name."""
+    words: MemoryWords = field(default_factory=english, repr=False, hash=False)
     line: str = field(init=False)
     """As it stands in a prompt."""
     tokens: int = field(init=False)
 
     def __post_init__(self) -> None:
-        lead = {
-            "said": "You said",
-            "heard": f"{self.speaker} said",
-            "message": "You were told",
-            "reflection": "You thought",
-        }
-        object.__setattr__(self, "line", f'{lead[self.kind]}: "{self.text}"' if self.kind in lead else self.text)
-        object.__setattr__(self, "tokens", estimate_tokens(self.line))
+        object.__setattr__(self, "line", self.words.line(self.kind, self.text, self.speaker))
+        object.__setattr__(self, "tokens", self.words.tokens(self.line))
 
 
 class MemoryStore(Protocol):
@@ -69,21 +61,29 @@ class MemoryStore(Protocol):
 
 
 class RecentRelevant:
-    """Ranks by recency plus words shared with the cue (after Park et al., 2023), in time that does not grow.
+    """Ranks by recency plus words shared with the cue (after Park et al., 2023), in time that follows the budget.
 
-    The newest message and the newest reflection come first. Seeded experiences are always weighed.
+    The newest message and the newest reflection come first. Seeded experiences are always weighed. With `fill`, the
+    rest follow, newest first.
     """
 
-    def __init__(self) -> None:
-        self._count = 0
+    def __init__(self, words: MemoryWords | None = None, fill: bool = True) -> None:
+        self._words, self._fill, self._count = words or english(), fill, 0
         self._recent: deque[tuple[int, tuple[str, ...]]] = deque()
         self._experiences: list[tuple[int, tuple[str, ...]]] = []
         self._latest_with: dict[str, int] = {}
         self._pinned: dict[str, int] = {}
+        self._by_line: dict[str, int] = {}
+        """Each line's latest number, oldest first, so that repeated lines do not hide the others."""
 
     def add(self, memory: Memory) -> None:
-        entry = (self._count, _stems(memory.text))
-        (self._experiences if memory.kind == "experience" else self._recent).append(entry)
+        entry = (self._count, _stems(memory.text, self._words))
+        if memory.kind == "experience":
+            self._experiences.append(entry)
+        else:
+            self._recent.append(entry)
+            self._by_line.pop(memory.line, None)
+            self._by_line[memory.line] = self._count
         if memory.kind in _PINNED:
             self._pinned[memory.kind] = self._count
         if len(self._recent) > RECENT:
@@ -94,7 +94,16 @@ class RecentRelevant:
     def recall(self, cue: str, tokens: int) -> Sequence[int]:
         if not self._count:
             return ()
-        wanted = terms(cue)
+        scores = self._scores(cue, tokens) | dict.fromkeys(self._pinned.values(), float("inf"))
+        ranked = sorted(scores, key=lambda number: (scores[number], number), reverse=True)
+        older = self._latest(tokens // _SHORTEST_LINE if self._fill else 0)
+        return ranked + [number for number in older if number not in scores]
+
+    def _latest(self, count: int) -> Iterator[int]:
+        return islice(reversed(self._by_line.values()), count)
+
+    def _scores(self, cue: str, tokens: int) -> dict[int, float]:
+        wanted = self._words.terms(cue)
         worth = _RELEVANCE / max(len(wanted), 1)
         scores = {number: worth * len(wanted.intersection(words)) for number, words in self._experiences}
         for age, (number, words) in enumerate(reversed(self._recent)):
@@ -102,36 +111,77 @@ class RecentRelevant:
         for word in self._latest_with.keys() & wanted:
             number = self._latest_with[word]
             scores[number] = scores.get(number, 0) + worth
-        scores |= dict.fromkeys(self._pinned.values(), float("inf"))
-        return sorted(scores, key=lambda number: (scores[number], number), reverse=True)
+        return scores
+
+
+class RecentSimilar(RecentRelevant):
+    """Also ranks by the cosine between a memory and the cue, so that a question in other words finds its answer."""
+
+    def __init__(self, encoder: str, words: MemoryWords | None = None, fill: bool = True) -> None:
+        super().__init__(words, fill)
+        self._encoder = encoder
+        self._texts: list[str] = []
+
+    def add(self, memory: Memory) -> None:
+        super().add(memory)
+        self._texts.append(memory.text)
+
+    def _scores(self, cue: str, tokens: int) -> dict[int, float]:
+        scores, wanted = super()._scores(cue, tokens), vector(cue, self._encoder)
+        seeded, lived = [number for number, _ in self._experiences], list(self._latest(SEARCHED_BY_MEANING))
+        rows = [vectors(tuple(self._texts[number] for number in seeded), self._encoder)] if seeded else []
+        rows += [vector(self._texts[number], self._encoder) for number in lived]
+        for number, cosine in zip(seeded + lived, (np.vstack(rows) @ wanted).tolist(), strict=True):
+            scores[number] = scores.get(number, 0) + _MEANING * cosine
+        return scores
+
+
+# Cached, so that a group's members share one copy.
+@lru_cache(maxsize=256)
+def _stems(text: str, words: MemoryWords) -> tuple[str, ...]:
+    return tuple(words.terms(text))
 
 
 @lru_cache(maxsize=256)
-def _stems(text: str) -> tuple[str, ...]:
-    """Cached, so that a group's members share one copy."""
-    return tuple(terms(text))
+def _reworded(memory: Memory, words: MemoryWords) -> Memory:
+    return replace(memory, words=words)
 
 
 class Recollection:
     """An agent's memories and the store that ranks them. It keeps the budget, whatever the store returns."""
 
-    def __init__(self, store: MemoryStore) -> None:
+    def __init__(self, store: MemoryStore, words: MemoryWords | None = None) -> None:
         self.all: list[Memory] = []
-        self._store = store
+        self._store, self._words = store, words or english()
+
+    @classmethod
+    def of(
+        cls, templates: Templates, kind: str = "recent_relevant", *, fill: bool = True, meaning: bool | str = False
+    ) -> Self:
+        """Return an empty memory in a pack's language. The other arguments are the keys of a scenario's `memory`."""
+        words, store = templates.words(MemoryWords), MEMORIES.get(kind)
+        if store is not RecentRelevant:
+            return cls(store(), words)
+        encoder = words.encoder if meaning is True else meaning
+        return cls(RecentSimilar(encoder, words, fill) if encoder else RecentRelevant(words, fill), words)
 
     def add(self, memory: Memory) -> None:
-        self.all.append(memory)
-        self._store.add(memory)
+        self.all.append(memory if memory.words is self._words else _reworded(memory, self._words))
+        self._store.add(self.all[-1])
 
-    def recall(self, cue: str, tokens: int) -> list[int]:
-        """Return the numbers of the best memories that fit, oldest first."""
+    def best(self, cue: str, tokens: int) -> list[int]:
+        """Return the numbers of the best memories that fit, best first."""
         chosen: dict[str, int] = {}
         for number in self._store.recall(cue, tokens):
             memory = self.all[number]
             if memory.tokens <= tokens and memory.line not in chosen:
                 chosen[memory.line] = number
                 tokens -= memory.tokens
-        return sorted(chosen.values())
+        return list(chosen.values())
+
+    def recall(self, cue: str, tokens: int) -> list[int]:
+        """Return the same, oldest first."""
+        return sorted(self.best(cue, tokens))
 
     def lines(self, numbers: Sequence[int]) -> tuple[str, ...]:
         return tuple(self.all[number].line for number in numbers)
