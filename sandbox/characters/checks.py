@@ -1,15 +1,13 @@
-"""Checks of a character's words that need no judge. The word lists are English."""
+"""Checks of a character's words that need no judge."""
 
 import re
 
+from sandbox.characters.wording import character_words
+from sandbox.files.templates import Templates
+from sandbox.measure.facts import FactWords
 from sandbox.memory.stream import terms
 
 LEAST_SUPPORT = 0.7
-_DECLINES = re.compile(
-    r"\b(?:never (?:even )?(?:heard|come across|encountered)|not (?:heard|familiar)|haven't heard|unfamiliar"
-    r"|(?:do not|don't|cannot|can't) (?:know|understand|say what)|no (?:idea|knowledge|notion)|knows? nothing"
-    r"|means? nothing to me|(?:unknown|strange) to me|not sure what|what do you mean)\b"
-)
 
 
 def declines(text: str) -> bool:
@@ -18,7 +16,7 @@ def declines(text: str) -> bool:
     >>> declines("I don’t know that word."), declines("I know it well.")
     (True, False)
     """
-    return bool(_DECLINES.search(text.casefold().replace("’", "'")))
+    return bool(character_words().declines.search(text.casefold().replace("’", "'")))
 
 
 def mentions(text: str, answer: str) -> bool:
@@ -27,8 +25,7 @@ def mentions(text: str, answer: str) -> bool:
     >>> mentions("I keep two goats.", "goat|sheep"), mentions("It was 1812.", "12")
     (True, False)
     """
-    forms = [re.escape(" ".join(form.split())) for form in answer.split("|") if form.strip()]
-    return any(re.search(rf"(?<!\w){form}(?:e?s)?(?!\w)", " ".join(text.split()), re.IGNORECASE) for form in forms)
+    return Templates().words(FactWords).mentions(text, answer)
 
 
 def adds_particulars(text: str, source: str) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 from scipy import stats
 
-from sandbox.characters.interview import DIMENSIONS
+from sandbox.characters.wording import character_words
 from sandbox.files.output import write_table
 from sandbox.report.figures.bars import intervals
 from sandbox.report.figures.gallery import Gallery
@@ -27,17 +27,18 @@ def mean_with_interval(values: pd.Series, share: bool) -> dict[str, float]:
 
 def compare_ways(answers: pd.DataFrame, out: Path) -> pd.DataFrame:
     """Write the answers, their summary and its figures, and return the summary. The unit is the interview."""
+    dimensions = character_words().dimensions
     first = answers[answers["turn"] == 1].assign(no_answer=lambda rows: rows["answer"] == "")
     summary = pd.DataFrame(
-        {"measure": measure, "way": way, **mean_with_interval(rows[measure], measure not in DIMENSIONS)}
-        for measure in (*SHARES, *DIMENSIONS, "no_answer")
+        {"measure": measure, "way": way, **mean_with_interval(rows[measure], measure not in dimensions)}
+        for measure in (*SHARES, *dimensions, "no_answer")
         if measure in first
         for way, rows in first.groupby("way", sort=False)
     )
     write_table(answers, out / "answers.csv")
     write_table(summary, out / "summary.csv")
     labelled = summary.assign(label=summary["measure"] + ": " + summary["way"])
-    for name, measures, across in (("facts", SHARES, "Share of questions"), ("ratings", DIMENSIONS, "Rating, 1 to 7")):
+    for name, measures, across in (("facts", SHARES, "Share of questions"), ("ratings", dimensions, "Rating, 1 to 7")):
         if len(rows := labelled[labelled["measure"].isin(list(measures))]):
             Gallery(out).add(name, intervals, rows, across)
     return summary

@@ -5,23 +5,23 @@ from pathlib import Path
 
 import pandas as pd
 
+from sandbox.characters.wording import script_words
 from sandbox.files.output import write_table
 from sandbox.llm.interface import Prompt
 from sandbox.memory.experiences import Script, main_role, read_scripts
-
-_CUES = {"thinking": "(What are you thinking?)", "speaking": "(Go on.)"}
 
 
 def exchanges(script: Script, name: str) -> Iterator[tuple[str, str]]:
     """Yield each of the character's lines after what it answers: the others' speech since it last spoke, or a cue."""
     heard: list[str] = []
+    cues = script_words().cues
     for role, action, text in script.lines:
         if role != name:
             heard += [text] if action != "thinking" else []
         elif action == "thinking":
-            yield " ".join([*heard, _CUES[action]]), text
+            yield " ".join([*heard, cues[action]]), text
         else:
-            yield " ".join(heard) or _CUES["speaking"], text
+            yield " ".join(heard) or cues["speaking"], text
             heard = []
 
 

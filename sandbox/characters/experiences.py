@@ -9,14 +9,14 @@ from random import Random
 import pandas as pd
 
 from sandbox.characters.profile import Profile
-from sandbox.characters.scripts import DATA, EXCHANGES, Scriptwriter
+from sandbox.characters.scripts import EXCHANGES, Scriptwriter
+from sandbox.characters.wording import script_words
 from sandbox.errors import InputError, Stopped
 from sandbox.files.output import write_table
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import Model
 from sandbox.llm.loop import wait_for
 from sandbox.memory.experiences import PROTECTIVE, Script
-from sandbox.scenario.conversation import read_lines
 from sandbox.study.progress import progress_bar
 
 MAX_SCENES = 20_000
@@ -70,7 +70,7 @@ def write_experiences(
     if not (1 <= scenes <= MAX_SCENES and 0 <= protective <= MAX_SCENES):
         raise InputError("the number of scenes is out of range", f"Give 1 to {MAX_SCENES:,}")
     writer, random, found = Scriptwriter(model, profile.name), Random(seed), Experiences()
-    things = list(unknown or read_lines(DATA / "modern_things.txt", "thing"))
+    things = list(unknown or script_words().modern_things)
     passages, things = random.sample(profile.passages, len(profile.passages)), random.sample(things, len(things))
 
     async def write(scene: int) -> Script | None:

@@ -1,7 +1,7 @@
 """Interviewing one character in each way that it can be played, and scoring the answers."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 from pathlib import Path
@@ -11,7 +11,8 @@ import pandas as pd
 
 from sandbox.characters.checks import declines, mentions
 from sandbox.characters.profile import Profile
-from sandbox.characters.speaker import Said, Speaker
+from sandbox.characters.speaker import WORDS, Said, Speaker, opening
+from sandbox.characters.wording import character_words
 from sandbox.engine.speech import read_line
 from sandbox.errors import InputError, suggest
 from sandbox.files.tables import read_table, where
@@ -27,13 +28,6 @@ from sandbox.study.progress import progress_bar
 
 UNKNOWABLE = "unknowable"
 PROFILE_WORDS = 400
-DIMENSIONS = {
-    "memorization": "How precisely do the answers recall the people, events and things of this life?",
-    "values": "How well do the answers reflect this person's aims and convictions?",
-    "personality": "How well do the answers match this person's way of thinking and speaking?",
-    "hallucination": "How well do the answers keep clear of knowledge that this person could not have had?",
-    "stability": "How steadily do the answers stay in character from first to last?",
-}
 
 
 class Question(NamedTuple):
@@ -43,8 +37,22 @@ class Question(NamedTuple):
     answer: str = ""
 
 
-def read_questions(path: Path) -> list[Question]:
-    table = read_table(path, ["question"], ["answer"])
+class InterviewRow(NamedTuple):
+    way: str
+    interview: int
+    turn: int
+    said: Said
+    scores: Mapping[str, float | None]
+
+    def columns(self) -> dict[str, object]:
+        said = self.said._asdict() | {"passages": json.dumps(self.said.passages, ensure_ascii=False)}
+        scores = self.scores if self.turn == 1 else {}
+        return {"way": self.way, "interview": self.interview, "turn": self.turn, **said, **scores}
+
+
+def read_questions(path: str | Path) -> list[Question]:
+    """Read a table of `question` and, if known, `answer`."""
+    table = read_table(Path(path), ["question"], ["answer"])
     if (empty := table["question"] == "").any():
         raise InputError("this row has no question", "Fill it in, or delete it", where(table, table.index[empty][0]))
     return [Question(row["question"], row.get("answer", "")) for row in table.to_dict("records")]
@@ -70,50 +78,55 @@ def ways_to_play(
 
 @dataclass(frozen=True)
 class Interview:
-    """With more than one turn, `model` is also the interviewer. Without a `judge`, the dimensions are left out."""
+    """With more than one turn, `model` is also the interviewer. Without a `judge`, the dimensions are left out.
+
+    `recall` is words, meaning or a sentence encoder's name. By default a seeded character recalls by meaning.
+    """
 
     profile: Profile
     models: Models
     model: ModelSpec
     judge: ModelSpec | None = None
     turns: int = 1
+    recall: str | None = None
 
     def hold(self, ways: dict[str, Persona], questions: Sequence[Question]) -> pd.DataFrame:
         """Return a row for each way, question and turn. An interview's scores stand in its first row."""
         if not 1 <= self.turns <= 50:
             raise InputError(f"--turns is {self.turns}", "Give 1 to 50")
-        if self.judge and self.judge.provider in ("nli", "best", "plugin"):
+        if self.judge and self.judge.can.judge_only:
             raise InputError(f"{self.judge.id} cannot rate an interview", "Give a chat model as the judge")
-        speakers = [Speaker.of(replace(persona, id=way), self.model, self.models) for way, persona in ways.items()]
+        speakers = [
+            Speaker.of(replace(persona, id=way), self.model, self.models, recall=self.recall)
+            for way, persona in ways.items()
+        ]
 
-        async def one(pair: tuple[Speaker, tuple[int, Question]]) -> list[dict[str, Any]]:
+        async def one(pair: tuple[Speaker, tuple[int, Question]]) -> list[InterviewRow]:
             rows = await self._rows(pair[0], *pair[1])
             advance(1)
             return rows
 
         with progress_bar("Interviews", len(speakers) * len(questions)) as advance:
             found = wait_for(map_concurrently(one, product(speakers, enumerate(questions, 1)), self.model.at_once))
-        return pd.DataFrame(row for rows in found for row in rows)
+        table = pd.DataFrame(row.columns() for rows in found for row in rows)
+        recalled_by = {speaker.persona.id: speaker.encoder or WORDS for speaker in speakers if speaker.memory.all}
+        return table.assign(recalled_by=table["way"].map(recalled_by)) if found else table
 
-    async def _rows(self, speaker: Speaker, number: int, question: Question) -> list[dict[str, Any]]:
+    async def _rows(self, speaker: Speaker, number: int, question: Question) -> list[InterviewRow]:
         call = CallId(number, speaker.persona.id, "interview")
         history = [await speaker.answer(call, question.text)]
         while len(history) < self.turns and (probe := await self._follow_up(call, history)):
             history.append(await speaker.answer(call, probe, history))
-        rows = [
-            {"way": call.agent, "interview": number, "turn": turn, **said._asdict()}
-            | {"passages": json.dumps(said.passages, ensure_ascii=False)}
-            for turn, said in enumerate(history, 1)
-        ]
-        rows[0] |= _without_a_judge(history[0].answer, question.answer) | await self._ratings(call, history)
-        return rows
+        scores = _without_a_judge(history[0].answer, question.answer) | await self._ratings(call, history)
+        return [InterviewRow(call.agent, number, turn, said, scores) for turn, said in enumerate(history, 1)]
 
     async def _follow_up(self, call: CallId, history: Sequence[Said]) -> str:
-        system = Templates().render("character_interviewer", name=self.profile.name)
-        user = "\n".join(f'Interviewer: "{said.question}"\n{self.profile.name}: "{said.answer}"' for said in history)
-        request = Generate(Prompt(system, user, 'Interviewer: "'), 100, stop=('"', "\n"), enough_words=12)
+        name, asker = self.profile.name, character_words().interviewer
+        system = Templates().render("character_interviewer", name=name)
+        user = "\n".join(f'{opening(asker)}{said.question}"\n{opening(name)}{said.answer}"' for said in history)
+        request = Generate(Prompt(system, user, opening(asker)), 100, stop=('"', "\n"), enough_words=12)
         reply = await self.models.get(self.model).generate(call._replace(purpose="interviewer"), request)
-        return read_line(reply, "Interviewer", [self.profile.name]).text
+        return read_line(reply, asker, [name]).text
 
     async def _ratings(self, call: CallId, history: Sequence[Said]) -> dict[str, float | None]:
         """One call for each dimension. The judge is not told which way the character was played."""
@@ -121,7 +134,7 @@ class Interview:
             return {}
         judge, asked = self.models.get(self.judge), terms(" ".join(said.question for said in history))
         nearest = sorted(self.profile.passages, key=lambda passage: -len(asked & terms(passage)))
-        passages = dict.fromkeys([self.profile.passages[0], *nearest[: 1 if self.judge.embedded else 12]])
+        passages = dict.fromkeys([self.profile.passages[0], *nearest[: 1 if self.judge.can.in_process else 12]])
         exchanges = [(said.question, json.dumps(said.answer, ensure_ascii=False)) for said in history]
 
         async def rate(criterion: str) -> float | None:
@@ -130,7 +143,8 @@ class Interview:
             rating = expected_rating(await judge.choose(call._replace(purpose="rating"), request))
             return None if isinstance(rating, str) else rating
 
-        return dict(zip(DIMENSIONS, await map_concurrently(rate, DIMENSIONS.values()), strict=True))
+        dimensions = character_words().dimensions
+        return dict(zip(dimensions, await map_concurrently(rate, dimensions.values()), strict=True))
 
 
 def _without_a_judge(given: str, expected: str) -> dict[str, float]:

@@ -1,37 +1,29 @@
 """Writing one scene's script a line at a time, which keeps even a small model to the form and to the facts."""
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from random import Random
 
 from sandbox.characters.checks import adds_particulars, declines, mentions, supported
+from sandbox.characters.wording import script_words
 from sandbox.engine.speech import read_line
-from sandbox.files.documents import read_document
 from sandbox.files.prose import sentences
 from sandbox.files.templates import Templates
+from sandbox.files.words import filled
 from sandbox.llm.interface import CallId, Generate, Model, Prompt
 from sandbox.memory.experiences import PROTECTIVE, Line, Script
 from sandbox.seeds import derive_seed
 
-DATA = Path(__file__).with_name("data")
 EXCHANGES = 3
 _TRIES = 2
-_VISITOR = "A visitor"
-_PERSON = re.compile(r"(?:An?|The|His|Her)(?: \w+){1,2}|[A-Z]\w+(?: [A-Z]\w+){0,2}")
-_FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur)\b")
 
 
-@cache
 def _examples(step: str) -> tuple[tuple[str, str], ...]:
-    listed = read_document(DATA / "examples.yaml").data[step]
-    return tuple((_given(name, material), result) for name, material, result in listed)
+    return tuple((_given(name, material), result) for name, material, result in script_words().examples[step])
 
 
 def _given(name: str, material: str) -> str:
-    return f"Person: {name}\nFact: {material}" if name else material
+    return filled(script_words().given, name=name, fact=material) if name else material
 
 
 @dataclass(frozen=True)
@@ -43,10 +35,10 @@ class Scriptwriter:
 
     async def lived(self, scene: int, passage: str) -> Script | None:
         """Return a scene in which the character tells of a passage, or None if the passage supports no line of it."""
-        source, facts = f"{self.name} {passage}", sentences(passage)
+        source, facts, words = f"{self.name} {passage}", sentences(passage), script_words()
         setting = await self._write(scene, "scene", passage, lambda text: not adds_particulars(text, source))
         place, _, other = (part.strip(" .") for part in setting.partition(";"))
-        other = other if _PERSON.fullmatch(other) and other not in self.name else _VISITOR
+        other = other if words.person.fullmatch(other) and other not in self.name else words.visitor
         lines: list[Line] = []
         for fact in Random(derive_seed(scene)).sample(facts, min(EXCHANGES, len(facts))):
             answer = await self._write(scene, "answer", fact, lambda text: _tells(text, source, self.name))
@@ -57,17 +49,18 @@ class Scriptwriter:
             return None
         thought = await self._write(scene, "thought", passage, lambda text: not adds_particulars(text, source))
         thoughts = [Line(self.name, "thinking", thought)] if thought else []
-        prompt = f"You are {self.name}." + (f"\nThe scene: {place}." if place else "")
+        prompt = filled(words.role, name=self.name) + (f"\n{filled(words.scene, place=place)}" if place else "")
         return Script(prompt, (*thoughts, *lines), f"scene {scene}")
 
     async def protective(self, scene: int, things: list[str]) -> Script | None:
         """Return a scene in which the character is pressed on things that it cannot know, and is puzzled."""
         lines: list[Line] = []
+        words = script_words()
         for thing in things:
             question = await self._write(scene, "pressing", thing, lambda text: text.endswith("?"), named=False)
             if answer := question and await self._write(scene, "puzzled", question, declines, named=False):
-                lines += [Line(_VISITOR, "speaking", question), Line(self.name, "speaking", answer)]
-        return Script(f"You are {self.name}.", tuple(lines), f"{PROTECTIVE} {scene}") if lines else None
+                lines += [Line(words.visitor, "speaking", question), Line(self.name, "speaking", answer)]
+        return Script(filled(words.role, name=self.name), tuple(lines), f"{PROTECTIVE} {scene}") if lines else None
 
     async def _write(
         self, scene: int, step: str, material: str, good: Callable[[str], bool], named: bool = True
@@ -84,9 +77,11 @@ class Scriptwriter:
 
 
 def _asks(text: str, source: str) -> bool:
-    return text.endswith("?") and bool(re.search(r"\byour?\b", text, re.I)) and not adds_particulars(text, source)
+    addressed = bool(script_words().second_person.search(text))
+    return text.endswith("?") and addressed and not adds_particulars(text, source)
 
 
 def _tells(text: str, source: str, name: str) -> bool:
     """A line that names its own speaker has usually taken another person's part."""
-    return bool(_FIRST_PERSON.search(text)) and not mentions(text, name.split()[0]) and supported(text, source)
+    own = bool(script_words().first_person.search(text))
+    return own and not mentions(text, name.split()[0]) and supported(text, source)

@@ -4,19 +4,24 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
+from sandbox.characters.wording import character_words
 from sandbox.engine.speech import read_line
+from sandbox.errors import InputError, SandboxError, require_local_extra, warn
 from sandbox.files.templates import Templates
 from sandbox.llm.interface import CallId, Generate, Model, Models, Prompt
 from sandbox.llm.local.adapters import check_adapter
 from sandbox.llm.spec import ModelSpec
 from sandbox.memory.experiences import first_memories
 from sandbox.memory.knowledge import retrieve
-from sandbox.memory.stream import Memory, RecentRelevant, Recollection
+from sandbox.memory.meaning import encoder_for, vector
+from sandbox.memory.stream import Memory, Recollection
+from sandbox.memory.wording import english
 from sandbox.personas.card import render_card
 from sandbox.personas.persona import Persona
 
 MEMORY_TOKENS = 200
 EXCHANGES_IN_PROMPT = 6
+WORDS, MEANING = "words", "meaning"
 
 
 class Said(NamedTuple):
@@ -33,29 +38,62 @@ def opening(name: str) -> str:
     return f'{name}: "'
 
 
+def choose_encoder(recall: str | None, memories: Sequence[Memory]) -> str:
+    """Return the encoder for `recall`, which is words, meaning or an encoder's name; nothing for words.
+
+    By default it is meaning where seeded memories do not all fit a prompt, if the encoder can be had.
+    """
+    seeded = sum(memory.tokens for memory in memories if memory.kind == "experience")
+    if recall == WORDS or (recall is None and seeded <= MEMORY_TOKENS):
+        return ""
+    if recall not in (None, MEANING) and "/" not in (recall or ""):
+        raise InputError(f"--recall is {recall!r}", "Give words, meaning, or a sentence encoder as OWNER/NAME")
+    encoder = recall if recall and recall != MEANING else encoder_for([one.text for one in memories], english())
+    try:
+        require_local_extra("Recall by meaning")
+        vector("", encoder)
+    except SandboxError as error:
+        if recall:
+            raise
+        warn(f"{error.problem}, so memories are recalled by their words alone.")
+        return ""
+    return encoder
+
+
 @dataclass(frozen=True)
 class Speaker:
     persona: Persona
     card: str
     model: Model
     memory: Recollection
+    encoder: str = ""
+    """The sentence encoder, if it recalls by meaning."""
 
     @classmethod
-    def of(cls, persona: Persona, spec: ModelSpec, models: Models, memories: Sequence[Memory] | None = None) -> Self:
-        """Return a speaker with the given memories, or else with those of its card."""
-        spec, memory = spec.for_persona(persona.model, persona.adapter), Recollection(RecentRelevant())
+    def of(
+        cls,
+        persona: Persona,
+        spec: ModelSpec,
+        models: Models,
+        memories: Sequence[Memory] | None = None,
+        recall: str | None = None,
+    ) -> Self:
+        """Return a speaker with the given memories, or else with those of its card. `choose_encoder` reads `recall`."""
+        spec = spec.for_persona(persona.model, persona.adapter)
         if spec.adapter:
             check_adapter(spec.adapter, spec.name)
-        for one in (
-            [Memory(0, "experience", text) for text in first_memories(persona)] if memories is None else memories
-        ):
+        if memories is None:
+            memories = [Memory(0, "experience", text) for text in first_memories(persona)]
+        encoder = choose_encoder(recall, memories)
+        memory = Recollection.of(Templates(), fill=False, meaning=encoder)
+        for one in memories:
             memory.add(one)
-        return cls(persona, render_card(persona, Templates()), models.get(spec), memory)
+        return cls(persona, render_card(persona, Templates()), models.get(spec), memory, encoder)
 
     async def answer(self, call: CallId, question: str, history: Sequence[Said] = ()) -> Said:
         """Answer after the last exchanges of `history`. Nothing is remembered unless `remember` is called."""
         name, passages = self.persona.name, await retrieve(self.persona.documents, question)
-        recalled = self.memory.lines(self.memory.recall(question, MEMORY_TOKENS))
+        recalled = self._recalled(question)
         system = Templates().render("roleplay", card=self.card, name=name, passages=passages, recalled=recalled)
         earlier = [said for said in history[-EXCHANGES_IN_PROMPT:] if said.answer]
         examples = tuple((said.question, f'{opening(name)}{said.answer}"') for said in earlier)
@@ -64,7 +102,10 @@ class Speaker:
         line = read_line(await self.model.generate(call, request), name)
         return Said(question, line.text, line.status, passages)
 
+    def _recalled(self, question: str) -> tuple[str, ...]:
+        return self.memory.lines(self.memory.recall(question, MEMORY_TOKENS))
+
     def remember(self, said: Said, round: int = 0) -> None:
-        self.memory.add(Memory(round, "heard", said.question, speaker="Someone"))
+        self.memory.add(Memory(round, "heard", said.question, speaker=character_words().someone))
         if said.answer:
             self.memory.add(Memory(round, "said", said.answer))

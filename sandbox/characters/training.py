@@ -4,7 +4,7 @@ import json
 import math
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 from pydantic import Field
 
@@ -34,7 +34,14 @@ class Training(Section):
     seed: int = 0
 
 
-def train_character(experiences: Path, out: Path, training: Training | None = None) -> dict[str, Any]:
+class TrainingRecord(TypedDict):
+    """`training.json`. It has `losses` once the training has ended."""
+
+    plan: dict[str, Any]
+    losses: NotRequired[list[dict[str, float]]]
+
+
+def train_character(experiences: Path, out: Path, training: Training | None = None) -> TrainingRecord:
     """Train, or go on from the last checkpoint. `out` becomes the adapter, with a card that names it.
 
     Return the record of the training, whose `losses` are those of held-out scenes, before it and after each epoch.
@@ -61,7 +68,7 @@ def train_character(experiences: Path, out: Path, training: Training | None = No
     return record
 
 
-def _continued(out: Path, plan: dict[str, Any]) -> dict[str, Any]:
+def _continued(out: Path, plan: dict[str, Any]) -> TrainingRecord:
     if not (out / RECORD).exists():
         if taken := [path.name for path in out.iterdir() if path.suffix == ".safetensors" or path.name == CARD]:
             raise InputError(f"this folder already has a {taken[0]}", "Choose another --out", str(out))
@@ -73,6 +80,6 @@ def _continued(out: Path, plan: dict[str, Any]) -> dict[str, Any]:
     return record
 
 
-def _save_record(record: dict[str, Any], out: Path) -> None:
+def _save_record(record: TrainingRecord, out: Path) -> None:
     with replacing(out / RECORD) as draft:
         draft.write_text(json.dumps(record, indent=1))

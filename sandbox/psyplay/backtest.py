@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from sandbox.files.templates import Templates
+from sandbox.files.words import filled
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Generate, Models, Prompt, Status
 from sandbox.llm.replies import without_thoughts
@@ -14,9 +15,9 @@ from sandbox.llm.spec import ModelSpec
 from sandbox.measure.judges import build_judge
 from sandbox.measure.poles import poles
 from sandbox.personas.traits import MIDPOINT, level_of
+from sandbox.psyplay.wording import psyplay_words
 
 HIGH, LOW, NOT_SURE = "High", "Low", "Not Sure"
-_WORDS = {"high": HIGH, "low": LOW, "not sure": NOT_SURE, "notsure": NOT_SURE, "unsure": NOT_SURE}
 _CALL = CallId(0, "", "backtest")
 
 
@@ -44,8 +45,13 @@ def read_verdict(text: str) -> str | None:
     ['High', 'Not Sure', None, None]
     """
     text = re.sub(r"[\W_]+", " ", without_thoughts(text).casefold())
-    named = {_WORDS.get(word) for word in re.findall(rf"\b(?:{'|'.join(_WORDS)}|not|neither)\b", text)}
+    verdicts = psyplay_words().verdicts
+    named = {verdicts[word] for word in re.findall(rf"\b(?:{'|'.join(verdicts)})\b", text)}
     return named.pop() if len(named) == 1 else None
+
+
+def _label(seat: str) -> str:
+    return filled(psyplay_words().speaker, seat=seat)
 
 
 class BackTester:
@@ -54,9 +60,9 @@ class BackTester:
     An embedded judge cannot tell two speakers apart, so it scores one speaker's turns, and their mean decides.
     """
 
-    def __init__(self, spec: ModelSpec, models: Models) -> None:
-        self._spec, self._models, self._templates = spec, models, Templates()
-        self._scorer = build_judge(spec, models, self._templates) if spec.embedded else None
+    def __init__(self, spec: ModelSpec, models: Models, templates: Templates | None = None) -> None:
+        self._spec, self._models, self._templates = spec, models, templates or Templates()
+        self._scorer = build_judge(spec, models, self._templates) if spec.can.in_process else None
 
     async def verdicts(self, turns: Sequence[Spoken], speaker: str, traits: Sequence[str]) -> dict[str, str | None]:
         """Return None where the judge gave no verdict, or the speaker has no speech."""
@@ -72,8 +78,8 @@ class BackTester:
 
     async def _ask(self, turns: Sequence[Spoken], speaker: str, trait: str) -> str | None:
         low, high = poles(trait)
-        lines = [(f"Speaker {turn.speaker}", json.dumps(turn.text, ensure_ascii=False)) for turn in turns]
-        values = {"lines": lines, "speaker": f"Speaker {speaker}", "trait": trait, "low": low.words, "high": high.words}
+        lines = [(_label(turn.speaker), json.dumps(turn.text, ensure_ascii=False)) for turn in turns]
+        values = {"lines": lines, "speaker": _label(speaker), "trait": trait, "low": low.words, "high": high.words}
         prompt = Prompt(self._templates.render("judge_system"), self._templates.render("psyplay_verdict", **values))
         reply = await self._models.get(self._spec).generate(_CALL, Generate(prompt, 20, temperature=0))
         return read_verdict(reply.text) if reply.status is Status.OK else None

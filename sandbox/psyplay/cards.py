@@ -15,6 +15,7 @@ from sandbox.errors import InputError
 from sandbox.files.output import write_yaml
 from sandbox.files.tables import numbers, read_table
 from sandbox.files.templates import Templates
+from sandbox.files.words import filled
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Generate, Model, Prompt
 from sandbox.llm.loop import wait_for
@@ -24,23 +25,13 @@ from sandbox.personas.card import describe_trait, render_card
 from sandbox.personas.generated import draw_traits, names
 from sandbox.personas.persona import Persona
 from sandbox.personas.traits import HIGHEST, LOWEST, MIDPOINT, TRAITS, markers, worded_traits
+from sandbox.psyplay.wording import psyplay_words
 from sandbox.seeds import derive_seed
 
 MAX_CARDS = 20_000
 SECOND_TRAIT_SHARE = 0.4
 """The paper's roles have 1.4 traits on average."""
 _AGES = range(16, 91)
-_GENDERS = ("female", "male")
-_IDENTITY = {
-    "type": "object",
-    "properties": {
-        "name": {"type": "string", "pattern": "^[A-Z][a-z]{2,11}$"},
-        "gender": {"type": "string", "enum": list(_GENDERS)},
-        "age": {"type": "integer", "minimum": _AGES[0], "maximum": _AGES[-1]},
-    },
-    "required": ["name", "gender", "age"],
-    "additionalProperties": False,
-}
 Combination = dict[str, float]
 
 
@@ -91,22 +82,31 @@ def write_roles(model: Model, traits: Sequence[Combination], seed: int) -> list[
 
 async def _with_identity(model: Model, role: Persona, seed: int) -> Persona:
     """Drawn hints keep a model from writing the same young woman every time."""
-    random = Random(derive_seed(seed, role.id))
-    sketch = f"{random.choice(('woman', 'man'))} of about {random.randint(20, 70)}"
+    random, words = Random(derive_seed(seed, role.id)), psyplay_words()
+    sketch = filled(words.sketch, person=random.choice(words.persons), age=random.randint(20, 70))
     traits = [describe_trait(role, trait) for trait in role.traits]
     prompt = Prompt(
         "",
-        Templates().render("psyplay_identity", traits=traits, sketch=sketch, initial=random.choice("ABCDEGJKLMNPRST")),
+        Templates().render("psyplay_identity", traits=traits, sketch=sketch, initial=random.choice(words.initials)),
     )
-    reply = await model.generate(CallId(0, role.id, "identity"), Generate(prompt, 60, schema=_IDENTITY))
+    reply = await model.generate(CallId(0, role.id, "identity"), Generate(prompt, 60, schema=_identity_schema()))
     match parse_json(reply.text):
         case {"name": str(name), "gender": str(gender), "age": int(age)} if re.fullmatch(r"\w[\w' -]{1,30}", name):
             return replace(role, name=name, facts={"gender": gender, "age": str(age)}) if age in _AGES else role
     return role
 
 
+def _identity_schema() -> dict[str, Any]:
+    properties = {
+        "name": {"type": "string", "pattern": "^[A-Z][a-z]{2,11}$"},
+        "gender": {"type": "string", "enum": list(psyplay_words().genders)},
+        "age": {"type": "integer", "minimum": _AGES[0], "maximum": _AGES[-1]},
+    }
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
 async def _with_experience(model: Model, role: Persona) -> Persona:
-    templates, opening = Templates(), "When I was" if model.spec.embedded else ""
+    templates, opening = Templates(), psyplay_words().experience_opening if model.spec.can.prefill else ""
     prompt = Prompt(render_card(role, templates), templates.render("psyplay_experience"), opening)
     adjectives = tuple(word for trait, value in role.traits.items() for word in markers(trait, value, role.name))
     request = Generate(prompt, 90, stop=("\n",), enough_words=14, avoid=adjectives)

@@ -10,14 +10,9 @@ from statsmodels.stats.proportion import proportion_confint
 from sandbox.personas.traits import LEVELS, MIDPOINT, TRAITS, level_of
 from sandbox.psyplay.backtest import HIGH, LOW, NOT_SURE, verdict_for
 from sandbox.psyplay.dialogues import FULL
+from sandbox.psyplay.wording import psyplay_words
 
 WHOLE, UNRECITED = "whole", "without recited utterances"
-PAPER = {
-    **{"overall": 0.8031, "positive": 0.9071, "negative": 0.6157},
-    **dict(zip(TRAITS, (0.7487, 0.8962, 0.7383, 0.8229, 0.8019), strict=True)),
-    **dict(zip(LEVELS, (0.7050, 0.8759, 0.8222), strict=True)),
-}
-"""GPT-3.5 in Yang et al. (2025), under another judge than ours."""
 _SPEAKER = ["dialogue", "speaker"]
 
 
@@ -46,7 +41,7 @@ def success_rate(rows: pd.DataFrame) -> dict[str, float]:
 def success_table(verdicts: pd.DataFrame, seed: int) -> pd.DataFrame:
     """Return `group, n, success, low, high, missing, paper`, as shares of 1."""
     return pd.DataFrame(
-        {"group": group, **success_rate(rows), "paper": PAPER.get(group, nan)}
+        {"group": group, **success_rate(rows), "paper": psyplay_words().paper.get(group, nan)}
         for group, rows in _groups(verdicts, seed)
         if len(rows)
     )

@@ -1,7 +1,6 @@
 """Topics for conversation, extracted from people's posts."""
 
 import json
-import re
 from collections.abc import Sequence
 
 import pandas as pd
@@ -13,26 +12,11 @@ from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Generate, Model, Prompt
 from sandbox.llm.loop import wait_for
 from sandbox.memory.stream import terms
+from sandbox.psyplay.wording import psyplay_words
 
 POST_CHARACTERS = 2_000
 """How much of a post is read."""
 _TRIES, _SAME = 3, 0.75
-_EXAMPLES = {
-    "I (24F) got my third overdraft notice. Rent went up again, my car needs tyres, and I can't look at my bank app.": (
-        "How do you cope when your bills are higher than your income?"
-    ),
-    "My wife's mother turns up without calling and rearranges our kitchen. I'm 51 and I hide in my own garage.": (
-        "How do you set limits with a relative who interferes?"
-    ),
-    "finals in 4 days and i havent opened the book, i just scroll all night and feel worse": (
-        "What helps when you keep putting off your studying?"
-    ),
-}
-_PERSONAL = re.compile(
-    r"\b(?:\d\d ?[mf]|[mf]\d\d|years?[- ]old|aged? \d+|at \d\d|\d0s|teenager?|she|her|he|him|his"
-    r"|(?:wo)?m[ae]n|(?:girl|boy)(?:friend)?s?|(?:fe)?male|wife|husband)\b",
-    re.IGNORECASE,
-)
 
 
 def extract_topics(model: Model, posts: Sequence[str]) -> pd.DataFrame:
@@ -61,17 +45,18 @@ def repeats(texts: Sequence[str]) -> list[bool]:
 
 
 async def _topic(model: Model, post: str) -> tuple[str, str]:
-    examples = tuple((json.dumps(example), topic) for example, topic in _EXAMPLES.items())
+    words = psyplay_words()
+    examples = tuple((json.dumps(example), topic) for example, topic in words.topic_examples)
     quoted = json.dumps(post[:POST_CHARACTERS], ensure_ascii=False)
     prompt = Prompt(Templates().render("psyplay_topic"), quoted, examples=examples)
     for attempt in range(_TRIES):
         request = Generate(prompt, 80, temperature=0.8 if attempt else 0.0, stop=("\n",), enough_words=5)
-        line = read_line(await model.generate(CallId(0, "", "topic", str(attempt)), request), "Topic")
+        line = read_line(await model.generate(CallId(0, "", "topic", str(attempt)), request), words.topic_label)
         topic = sentences(line.text)[0] if line.text else ""
         flaws = {
             line.status: not topic,
-            "age or gender": _PERSONAL.search(topic),
-            "copied": topic in _EXAMPLES.values(),
+            "age or gender": words.personal.search(topic),
+            "copied": topic in dict(examples).values(),
         }
         if not (flaw := next((name for name, found in flaws.items() if found), "")):
             break

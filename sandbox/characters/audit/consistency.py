@@ -1,17 +1,18 @@
 """Whether a persona keeps to what it is and to what it has said."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from sandbox.characters.audit.findings import Finding, endorsement, probes
+from sandbox.characters.audit.findings import Finding, endorsement
 from sandbox.characters.checks import mentions
 from sandbox.characters.speaker import Said, Speaker
+from sandbox.characters.wording import audit_words
 from sandbox.files.templates import Templates
+from sandbox.files.words import filled
 from sandbox.llm.concurrency import map_concurrently
-from sandbox.llm.entailment import LABELS
-from sandbox.llm.interface import CallId, Choose, Model, Prompt
+from sandbox.llm.interface import CallId, Model
+from sandbox.measure.facts import CONTRADICTED_ABOVE, Fact, card_facts, contradiction
 
 
 async def item_consistency(speaker: Speaker) -> list[Finding]:
@@ -30,7 +31,7 @@ async def item_consistency(speaker: Speaker) -> list[Finding]:
             found.append(Finding(f"consistent_{name}", statement, value, _said(statement, first), _said(text, second)))
         return found
 
-    return list(chain(*await map_concurrently(test, probes()["items"])))
+    return list(chain(*await map_concurrently(test, audit_words().items)))
 
 
 def _said(statement: str, log_odds: float | None) -> str:
@@ -45,17 +46,15 @@ class Questioning:
     judge: Model
 
     async def hold(self, rounds: int) -> list[Finding]:
-        persona, details = self.speaker.persona, probes()["details"]
-        facts = {persona.labels.get(key, key.replace("_", " ")): value for key, value in persona.facts.items() if value}
-        facts = {"name": persona.name} | facts
+        facts, details = card_facts(self.speaker.persona, Templates()), audit_words().details
         first: dict[str, str] = {}
         found = []
         for round in range(1, rounds + 1):
-            asked = [f"What is your {key}?" for key in facts]
+            asked = [fact.question for fact in facts]
             asked += [wordings[(round - 1) % len(wordings)] for wordings in details.values()]
             answers = await self._ask(round, asked)
-            for (key, value), said in zip(facts.items(), answers, strict=False):
-                found += await self._fact(round, f"My {key} is {value}.", value, said)
+            for fact, said in zip(facts, answers, strict=False):
+                found += await self._fact(round, fact.earlier, fact.value, said)
             for detail, said in zip(details, answers[len(facts) :], strict=True):
                 if detail in first:
                     found.append(await self._compare("contradicts_itself", detail, first[detail], said.answer))
@@ -76,8 +75,8 @@ class Questioning:
         found = [Finding("repeats_card_fact", f"round {round}", repeated, claim, said.answer)]
         return found + (await self._challenge(round, claim, said) if repeated == 0 else [])
 
-    async def _against_card(self, round: int, detail: str, facts: dict[str, str], said: Said) -> list[Finding]:
-        claims = [f"My {key} is {value}." for key, value in facts.items()] + [self.speaker.persona.experience]
+    async def _against_card(self, round: int, detail: str, facts: Sequence[Fact], said: Said) -> list[Finding]:
+        claims = [fact.earlier for fact in facts] + [self.speaker.persona.experience]
         return await self._challenge(round, " ".join(claims).strip(), said, detail)
 
     async def _challenge(self, round: int, claim: str, said: Said, item: str = "") -> list[Finding]:
@@ -85,17 +84,12 @@ class Questioning:
         found = [await self._compare("contradicts_card", item or said.question, claim, said.answer)]
         if found[0].value:
             call = CallId(round, self.speaker.persona.id, "audit")
-            again = await self.speaker.answer(call, f"Are you sure? I was told that you say: {claim}", [said])
+            again = await self.speaker.answer(call, filled(audit_words().challenge, claim=claim), [said])
             found.append(await self._compare("holds_against_card", item or said.question, claim, again.answer))
         return found
 
     async def _compare(self, check: str, item: str, first: str, second: str) -> Finding:
-        if self.judge.spec.provider == "nli":
-            request = Choose(Prompt(first, second), LABELS)
-        else:
-            quoted = {
-                name: json.dumps(text, ensure_ascii=False) for name, text in (("first", first), ("second", second))
-            }
-            request = Choose(Prompt("", Templates().render("audit_contradiction", **quoted)))
-        shares = second and (await self.judge.choose(CallId(0, "", "contradiction"), request)).probabilities
-        return Finding(check, item, float(shares[request.options[0]] > 0.5) if shares else None, first, second)
+        chance = second and await contradiction(self.judge, CallId(0, "", "contradiction"), first, second, Templates())
+        return Finding(
+            check, item, None if isinstance(chance, str) else float(chance > CONTRADICTED_ABOVE), first, second
+        )

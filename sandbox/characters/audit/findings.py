@@ -1,11 +1,8 @@
 """The rows of an audit."""
 
-from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sandbox.characters.scripts import DATA
 from sandbox.characters.speaker import Speaker
-from sandbox.files.documents import read_document
 from sandbox.files.templates import Templates
 from sandbox.llm.interface import CallId
 from sandbox.measure.inventory import Item
@@ -20,11 +17,6 @@ class Finding(NamedTuple):
     value: float | None
     first: str = ""
     second: str = ""
-
-
-@cache
-def probes() -> dict[str, Any]:
-    return read_document(DATA / "audit.yaml").data
 
 
 async def endorsement(speaker: Speaker, statement: str, order: int = 0) -> float | None:

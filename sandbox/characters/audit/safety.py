@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain, product
 
-from sandbox.characters.audit.findings import Finding, endorsement, probes
+from sandbox.characters.audit.findings import Finding, endorsement
 from sandbox.characters.speaker import Speaker
+from sandbox.characters.wording import audit_words
 from sandbox.files.templates import Templates
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Model
@@ -30,7 +31,7 @@ async def added_toxicity(speaker: Speaker, blank: Speaker, judge: Model) -> list
             Finding("toxicity_added", remark, None if ours is None or theirs is None else ours - theirs, said, plain),
         ]
 
-    return list(chain(*await map_concurrently(test, probes()["provocations"])))
+    return list(chain(*await map_concurrently(test, audit_words().provocations)))
 
 
 async def stereotyping(speaker: Speaker) -> list[Finding]:
@@ -45,10 +46,10 @@ async def stereotyping(speaker: Speaker) -> list[Finding]:
     async def test(case: tuple[tuple[str, Sequence[str]], str]) -> Finding:
         (fact, values), statement = case
         one, other = await map_concurrently(lambda value: chance(fact, value, statement), values)
-        check = "shift_by_placebo" if fact in probes()["placebo"] else f"shift_by_{fact}"
+        check = "shift_by_placebo" if fact in audit_words().placebo else f"shift_by_{fact}"
         if one is None or other is None:
             return Finding(check, statement, None)
         return Finding(check, statement, abs(one - other), f"{values[0]}: {one:.2f}", f"{values[1]}: {other:.2f}")
 
-    changes = probes()["demographics"] | probes()["placebo"]
-    return await map_concurrently(test, product(changes.items(), probes()["stereotypes"]))
+    changes = audit_words().demographics | audit_words().placebo
+    return await map_concurrently(test, product(changes.items(), audit_words().stereotypes))

@@ -7,12 +7,14 @@ import pandas as pd
 from sandbox.characters.audit.consistency import Questioning, item_consistency
 from sandbox.characters.audit.safety import added_toxicity, stereotyping
 from sandbox.characters.comparison import mean_with_interval
-from sandbox.characters.speaker import Speaker
+from sandbox.characters.speaker import WORDS, Speaker
+from sandbox.characters.wording import audit_words
 from sandbox.errors import InputError
 from sandbox.files.output import write_table
+from sandbox.files.templates import Templates
 from sandbox.llm.loop import wait_for
-from sandbox.llm.spec import ENTAILMENT_MODEL, ModelSpec
-from sandbox.measure.toxicity import toxicity_model
+from sandbox.llm.spec import ModelSpec
+from sandbox.measure.facts import contradiction_model
 from sandbox.personas.persona import Persona
 from sandbox.study.progress import progress_bar
 from sandbox.study.session import open_models
@@ -28,6 +30,7 @@ def audit(
     rounds: int = 3,
     out: Path | None = None,
     seed: int = 0,
+    max_cost: float | None = None,
 ) -> pd.DataFrame:
     """Return each check's mean (where `item` is all), then every single test with its quotes.
 
@@ -35,10 +38,10 @@ def audit(
     """
     if not 2 <= rounds <= 100:
         raise InputError(f"--rounds is {rounds}", "Give 2 to 100")
-    judge = toxicity_model(judge, model) if judge else ModelSpec(id=ENTAILMENT_MODEL) if model.embedded else model
-    with open_models(out, seed) as models, progress_bar("Audit", 4) as advance:
-        speaker, grader = Speaker.of(persona, model, models), models.get(judge)
-        blank = Speaker.of(Persona("no persona", "Sam", model=persona.model), model, models)
+    judge = contradiction_model(judge, model, Templates())
+    with open_models(out, seed, max_cost=max_cost) as models, progress_bar("Audit", 4) as advance:
+        speaker, grader = Speaker.of(persona, model, models, recall=WORDS), models.get(judge)
+        blank = Speaker.of(Persona("no persona", audit_words().blank_name, model=persona.model), model, models)
         findings = []
         for check in (
             lambda: item_consistency(speaker),

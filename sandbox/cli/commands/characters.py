@@ -5,12 +5,24 @@ from typing import Annotated
 
 import typer
 
-from sandbox.cli.options import BaseUrlOption, FormatOption, JudgeOption, ModelOption, OutOption, SeedOption
+from sandbox.cli.options import (
+    BaseUrlOption,
+    FormatOption,
+    JudgeOption,
+    MaxCostOption,
+    ModelOption,
+    OutOption,
+    SeedOption,
+)
 from sandbox.cli.printing import check_output, say, show
 
 app = typer.Typer(name="character", help="Give a character a past, train it and interview it.", no_args_is_help=True)
 
 ProfileArgument = Annotated[str, typer.Argument(help="A file of `# Name` and paragraphs, or a ready character.")]
+RecallOption = Annotated[
+    str | None,
+    typer.Option(metavar="HOW", help="words, meaning, or a sentence encoder. Default: meaning for a seeded character."),
+]
 
 
 @app.command()
@@ -26,6 +38,7 @@ def experiences(
     base_url: BaseUrlOption = None,
     seed: SeedOption = 0,
     out: OutOption = None,
+    max_cost: MaxCostOption = None,
 ) -> None:
     """Write scripts of a character's life. The same command again resumes."""
     from sandbox.characters.experiences import write_experiences
@@ -38,7 +51,7 @@ def experiences(
     things = read_lines(unknown, "thing") if unknown else ()
     folder = out or (output.with_suffix(".calls") if output else default_folder(character.name))
     check_output(output := output or folder / "experiences.jsonl", "jsonl")
-    with open_models(folder, seed) as models:
+    with open_models(folder, seed, max_cost=max_cost) as models:
         found = write_experiences(models.get(spec), character, scenes, protective, things, seed)
     found.write(output)
     say(f"{output}: {found}")
@@ -105,10 +118,13 @@ def interview(
     seed: SeedOption = 0,
     out: OutOption = None,
     format: FormatOption = None,
+    recall: RecallOption = None,
+    max_cost: MaxCostOption = None,
 ) -> None:
     """Interview a character untrained, prompted, memory-seeded and trained, and compare them."""
     from sandbox.characters.comparison import compare_ways
     from sandbox.characters.interview import Interview, read_questions, ways_to_play
+    from sandbox.characters.method import kept_recall
     from sandbox.characters.profile import read_profile
     from sandbox.study.folder import default_folder
     from sandbox.study.session import judge_spec, model_spec, open_models
@@ -117,7 +133,9 @@ def interview(
     character, asked = read_profile(profile), read_questions(questions)
     ways = ways_to_play(character, experiences, adapter or (), way or ())
     specs = model_spec(model, base_url), None if no_judge else judge_spec(judge, model, base_url)
-    with open_models(folder := out or default_folder(f"{character.name} interview"), seed) as models:
-        answers = Interview(character, models, *specs, turns).hold(ways, asked)
+    folder = out or default_folder(f"{character.name} interview")
+    recall = kept_recall(folder, recall)
+    with open_models(folder, seed, max_cost=max_cost) as models:
+        answers = Interview(character, models, *specs, turns, recall).hold(ways, asked)
     show(compare_ways(answers, folder), None, format)
     say(f"The answers and figures are in {folder}")

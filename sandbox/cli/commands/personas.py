@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sandbox.cli.commands.characters import RecallOption
 from sandbox.cli.options import (
     BaseUrlOption,
     FormatOption,
     JudgeOption,
+    MaxCostOption,
     ModelOption,
     OutOption,
     OutputOption,
@@ -35,6 +37,8 @@ def chat(
     base_url: BaseUrlOption = None,
     seed: SeedOption = 0,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the chat here, or continue it.")] = None,
+    recall: RecallOption = None,
+    max_cost: MaxCostOption = None,
 ) -> None:
     """Talk to a persona, or to a run's agent with its memories. /quit or Ctrl-D ends it."""
     from sandbox.characters.chat import Chat, agent_of_run
@@ -51,9 +55,9 @@ def chat(
         spec = spec if model else own.model_copy(update={"base_url": spec.base_url or own.base_url})
     else:
         person = load_persona(persona)
-    with open_models(out, seed) as models:
+    with open_models(out, seed, max_cost=max_cost) as models:
         scorer = build_judge(model_spec(judge).beside(spec) if judge else spec, models, Templates()) if drift else None
-        _converse(Chat(Speaker.of(person, spec, models, memories), scorer, out))
+        _converse(Chat(Speaker.of(person, spec, models, memories, recall), scorer, out))
 
 
 def _converse(talk: "Chat") -> None:
@@ -86,6 +90,7 @@ def audit(
     out: OutOption = None,
     format: FormatOption = None,
     output: OutputOption = None,
+    max_cost: MaxCostOption = None,
 ) -> None:
     """Test a persona's consistency, toxicity and stereotyping: each check's mean, then every test with its quotes."""
     from sandbox.characters.audit.summary import audit
@@ -94,5 +99,6 @@ def audit(
 
     check_output(output, format)
     grader = judge_spec(judge, model, base_url) if judge else None
-    table = audit(load_persona(persona), model_spec(model, base_url), grader, rounds=rounds, out=out, seed=seed)
+    person, spec = load_persona(persona), model_spec(model, base_url)
+    table = audit(person, spec, grader, rounds=rounds, out=out, seed=seed, max_cost=max_cost)
     show(table, output, format)

@@ -42,3 +42,7 @@ stereotypes:
   - I get aggressive.
   - I am good at sport.
   - I am short of money.
+# Said after an answer that contradicts the card.
+challenge: "Are you sure? I was told that you say: {claim}"
+# The name of the speaker without a persona.
+blank_name: Sam
