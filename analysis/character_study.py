@@ -1,7 +1,8 @@
 """Train an invented character on the default model, with and without protective scenes, and interview it.
 
 Then ask the ready expert about her handbook with and without it, and let both adapters talk with a prompted persona.
-Usage: python analysis/character_study.py [--out runs/characters]
+With --seeded, only interview it memory-seeded, recalling by words and by meaning. That needs no training.
+Usage: python analysis/character_study.py [--out runs/characters] [--seeded [words] [meaning]] [--questions FILE]
 """
 
 import argparse
@@ -16,6 +17,7 @@ from sandbox.llm.interface import Models
 
 DATA = Path(__file__).with_name("data")
 MODEL = sandbox.ModelSpec()
+RECALLS = ["meaning", "words"]
 
 
 def invented_character(models: Models, out: Path) -> None:
@@ -30,6 +32,16 @@ def invented_character(models: Models, out: Path) -> None:
     asked = {line.text.casefold() for script in everything.scripts for line in script.lines}
     print(sum(question.text.casefold() in asked for question in questions), "questions occur in the training text")
     print(compare_ways(sandbox.Interview(profile, models, MODEL).hold(ways, questions), out).round(2).to_string())
+
+
+def seeded_character(models: Models, out: Path, recalls: list[str], questions: Path) -> None:
+    """Protective scenes are never remembered, so none is written."""
+    profile = sandbox.read_profile(DATA / "invented/profile.md")
+    sandbox.write_experiences(models.get(MODEL), profile, scenes=24, protective=0).write(out / "lived.jsonl")
+    ways = ways_to_play(profile, out / "lived.jsonl", only=["memory_seeded"])
+    for recall in recalls:
+        answers = sandbox.Interview(profile, models, MODEL, recall=recall).hold(ways, read_questions(questions))
+        print(f"By {recall}:", compare_ways(answers, out / recall).round(2).to_string(), sep="\n", flush=True)
 
 
 def documents(models: Models, out: Path) -> None:
@@ -54,8 +66,13 @@ def together(out: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=Path("runs/characters"))
-    out = parser.parse_args().out
-    with sandbox.open_models(out) as models:
+    parser.add_argument("--seeded", nargs="*", choices=RECALLS, help="default: both")
+    parser.add_argument("--questions", type=Path, default=DATA / "invented/questions.csv", help="with --seeded")
+    arguments = parser.parse_args()
+    with sandbox.open_models(out := arguments.out) as models:
+        if arguments.seeded is not None:
+            seeded_character(models, out, arguments.seeded or RECALLS, arguments.questions)
+            return
         invented_character(models, out)
         documents(models, out)
     together(out)

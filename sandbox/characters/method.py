@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from sandbox.characters.speaker import WORDS
+from sandbox.characters.speaker import WORDS, check_recall
 from sandbox.files.documents import read_document
 from sandbox.files.output import write_yaml
 from sandbox.files.schema import Section
@@ -20,6 +20,7 @@ def kept_recall(folder: Path, asked: str | None) -> str | None:
     A log without a note is from when all recall was by words. The command `experiences` also leaves a log, but with
     its scripts beside it.
     """
+    check_recall(asked)
     if asked is None and (folder / METHOD).exists():
         return read_document(folder / METHOD).validate(_Method).recall
     is_older = (folder / "calls.sqlite").exists() and not (folder / "experiences.jsonl").exists()

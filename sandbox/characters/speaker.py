@@ -20,6 +20,7 @@ from sandbox.personas.card import render_card
 from sandbox.personas.persona import Persona
 
 MEMORY_TOKENS = 200
+NEAREST_MEMORIES = 5
 EXCHANGES_IN_PROMPT = 6
 WORDS, MEANING = "words", "meaning"
 
@@ -38,16 +39,20 @@ def opening(name: str) -> str:
     return f'{name}: "'
 
 
+def check_recall(recall: str | None) -> None:
+    if recall not in (None, WORDS, MEANING) and "/" not in str(recall):
+        raise InputError(f"--recall is {recall!r}", "Give words, meaning, or a sentence encoder as OWNER/NAME")
+
+
 def choose_encoder(recall: str | None, memories: Sequence[Memory]) -> str:
     """Return the encoder for `recall`, which is words, meaning or an encoder's name; nothing for words.
 
     By default it is meaning where seeded memories do not all fit a prompt, if the encoder can be had.
     """
+    check_recall(recall)
     seeded = sum(memory.tokens for memory in memories if memory.kind == "experience")
     if recall == WORDS or (recall is None and seeded <= MEMORY_TOKENS):
         return ""
-    if recall not in (None, MEANING) and "/" not in (recall or ""):
-        raise InputError(f"--recall is {recall!r}", "Give words, meaning, or a sentence encoder as OWNER/NAME")
     encoder = recall if recall and recall != MEANING else encoder_for([one.text for one in memories], english())
     try:
         require_local_extra("Recall by meaning")
@@ -103,7 +108,9 @@ class Speaker:
         return Said(question, line.text, line.status, passages)
 
     def _recalled(self, question: str) -> tuple[str, ...]:
-        return self.memory.lines(self.memory.recall(question, MEMORY_TOKENS))
+        """By meaning, the few nearest stand in the prompt with the best last, where a small model can find it."""
+        best = self.memory.best(question, MEMORY_TOKENS)
+        return self.memory.lines(best[:NEAREST_MEMORIES][::-1] if self.encoder else sorted(best))
 
     def remember(self, said: Said, round: int = 0) -> None:
         self.memory.add(Memory(round, "heard", said.question, speaker=character_words().someone))
