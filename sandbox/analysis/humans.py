@@ -1,116 +1,147 @@
-"""Reading people's answers so that they line up with a survey's items."""
+"""A file of people's answers, lined up with a survey's items."""
 
-import json
-import re
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pandas as pd
 
-from sandbox.errors import InputError, suggest
-from sandbox.files.labelled import legal_names
-from sandbox.files.numerals import MISSING, plain_code
-from sandbox.files.tables import find_column, numbers, read_table, where
+from sandbox.analysis.human_answers import AnswerReader
+from sandbox.analysis.respondent_file import is_respondent_file
+from sandbox.errors import InputError
+from sandbox.files.missing import CellWords, blank_missing, without_missing_numbers, without_na
+from sandbox.files.numerals import plain_code
+from sandbox.files.packs import load_pack
+from sandbox.files.qualtrics_export import UNANSWERED, is_export, real_responses
+from sandbox.files.tables import find_column, read_table, require_column, where
 from sandbox.personas.respondents import Variable, decoded, ids_of, weights_of
-from sandbox.scenario.items import Item, stored
+from sandbox.scenario.items import Item
+from sandbox.store.run import Run
+
+NONE = "none"
+
+
+@dataclass(frozen=True)
+class HumanFile:
+    """A table with a row for each person, and how to read it. What is unset is as in the run's `population`."""
+
+    path: Path
+    id: str | None = None
+    """The column of ids, or `none`. Default: `id`, if there is one."""
+    weight: str | None = None
+    """The column of weights, or `none`. Default: `weight`, if there is one."""
+    missing: Sequence[str] = ()
+    """Codes and labels that mean no answer, each for all columns or as `COLUMN=CODE`."""
+    encoding: str | None = None
+    sheet: str | None = None
+    strata: str | None = None
+    cluster: str | None = None
+
+    @classmethod
+    def of(cls, given: "str | Path | HumanFile") -> "HumanFile":
+        return replace(given, path=Path(given.path)) if isinstance(given, HumanFile) else cls(Path(given))
+
+    @property
+    def is_unweighted(self) -> bool:
+        return _is_none(self.weight)
 
 
 @dataclass(frozen=True)
 class Humans:
-    """All three share an index. `answers` has a column for each item found, spelt as the answers table spells it."""
+    """All share an index. `answers` has a column for each item found, spelt as the answers table spells it."""
 
     table: pd.DataFrame
     answers: pd.DataFrame
     weights: pd.Series | None
     ids: pd.Series | None
+    strata: pd.Series | None = None
+    clusters: pd.Series | None = None
+
+    def fact(self, name: str) -> pd.Series:
+        """Return a column as text, with NaN where it is missing. Qualtrics has a randomiser's arm in `NAME_DO`."""
+        found = find_column(self.table, name) or find_column(self.table, f"{name}_DO")
+        column = without_missing_numbers(self.table[found or require_column(self.table, name)])
+        return column.mask(column == "")
 
 
-def read_humans(path: Path, items: Mapping[str, Item], codebook: Mapping[str, Variable], wave: str = "") -> Humans:
-    """Read a row for each person, with columns named as the questions or as in the table `respondents`."""
-    table = read_table(path, optional=["id", "weight"])
+def humans_of(run: Run, condition: str, file: HumanFile, items: Mapping[str, Item], wave: str = "") -> Humans:
+    """Read the file with the codebook and the keys of a condition's population."""
+    population = run.manifest.conditions[condition]["population"]
+    codebook = {name: Variable(**variable) for name, variable in population["codebook"].items()}
+    is_same = is_respondent_file(run, condition, file.path)
+    file = replace(
+        file,
+        missing=(*file.missing, *population.get("missing", ())),
+        encoding=file.encoding or (population.get("encoding") if is_same else None),
+        sheet=file.sheet or (population["sheet"] if is_same else None),
+    )
+    roles = {role: population.get(role, role) for role in ("id", "weight")}
+    language = run.manifest.conditions[condition]["language"]
+    words = load_pack(run.path / language if "/" in language else language).words(CellWords)
+    return read_humans(file, items, codebook, wave, roles, [words])
+
+
+def read_humans(
+    path: Path | HumanFile,
+    items: Mapping[str, Item],
+    codebook: Mapping[str, Variable],
+    wave: str = "",
+    roles: Mapping[str, str | None] | None = None,
+    words: Sequence[CellWords] = (),
+) -> Humans:
+    """Read a row for each person, with columns named as the questions or as in the table `respondents`.
+
+    `roles` names the respondent file's columns of ids and weights, which this file may have too.
+    """
+    file = HumanFile.of(path)
+    table = real_responses(read_table(file.path, optional=["id", "weight"], sheet=file.sheet, encoding=file.encoding))
+    asked = {find_column(table, "weight")} if "weight" in map(str.casefold, items) else set()
+    ids, weights = (_role(table, role, getattr(file, role), roles or {}, asked) for role in ("id", "weight"))
+    _apply_codebook(table, codebook)
+    missing = (*file.missing, *[UNANSWERED] * is_export(table))
+    answers = AnswerReader(table, missing, wave, words).read(items.values())
+    if answers.columns.empty:
+        fix = f"Name a column as its question: {', '.join(list(items)[:10])}"
+        raise InputError("no column matches a closed question of the survey", fix, str(file.path))
+    strata, clusters = (_design_column(table, name) for name in (file.strata, file.cluster))
+    blank_missing(table, missing, keep=(ids, weights))
+    return Humans(
+        table,
+        answers,
+        pd.Series(weights_of(table, weights), table.index) if weights else None,
+        pd.Series(ids_of(table, ids), table.index) if ids else None,
+        strata,
+        clusters,
+    )
+
+
+def _is_none(name: str | None) -> bool:
+    return (name or "").lower() in (NONE, "null")
+
+
+def _role(
+    table: pd.DataFrame, role: str, given: str | None, roles: Mapping[str, str | None], asked: set[str | None]
+) -> str | None:
+    """Return the column of ids or weights. Where the respondent file's `weight` is kilograms, so is this one's."""
+    if given:
+        return None if _is_none(given) else require_column(table, given)
+    inherited = roles.get(role, role)
+    names = [inherited, role] if role == "id" and inherited else [inherited]
+    found = (find_column(table, name) for name in names if name)
+    return next((name for name in found if name and name not in asked), None)
+
+
+def _apply_codebook(table: pd.DataFrame, codebook: Mapping[str, Variable]) -> None:
     for name, variable in codebook.items():
         if column := find_column(table, name):
             table[column] = decoded(table[column], variable)
-    answers = {}
-    for item in items.values():
-        if item.kind != "text" and (found := _answers(table, item, wave)) is not None:
-            answers[item.id] = found
-    if not answers:
-        fix = f"Name a column as its question: {', '.join(list(items)[:10])}"
-        raise InputError("no column matches a closed question of the survey", fix, str(path))
-    ids = pd.Series(ids_of(table), table.index) if "id" in table else None
-    is_weighted = "weight" in table and "weight" not in map(str.casefold, items)
-    return Humans(table, pd.DataFrame(answers), pd.Series(weights_of(table), table.index) if is_weighted else None, ids)
+            table.attrs["codes"].setdefault(column, {}).update({c: w for c, w in variable.values.items() if w})
 
 
-def _column(table: pd.DataFrame, item: Item, wave: str, ending: str = "") -> pd.Series | None:
-    name = item.id + ending
-    spellings = [f"{name}_{wave}", name, legal_names([name])[name]]
-    import_id = f"{item.question.qualtrics_id}{name.removeprefix(item.question.id)}"
-    spellings += filter(None, [table.attrs["import_ids"].get(import_id)])
-    return next((table[found] for spelling in spellings if (found := find_column(table, spelling))), None)
-
-
-def _answers(table: pd.DataFrame, item: Item, wave: str) -> pd.Series | None:
-    column = _column(table, item, wave)
-    if column is None:
-        parts = {option: _column(table, item, wave, f"_{code}") for option, code in item.codes.items()}
-        is_spread = item.kind in ("multiple", "ranking") and all(part is not None for part in parts.values())
-        return _gathered(item, pd.DataFrame(parts)) if is_spread else None
-    if item.kind == "number":
-        bounds = {"low": item.question.min, "high": item.question.max}
-        values = numbers(column, **{end: bound for end, bound in bounds.items() if bound is not None})
-        return values.map(repr, na_action="ignore")
-    codes = {str(code): option for option, code in item.codes.items()}
-    words = {_key(label): str(point) for point, label in item.question.labels.items()}
-    words |= {_key(option): option for option in item.options}
-    spelt = codes | words
-    if any(spelt[code] != option for code, option in codes.items()):  # Options such as 0, 1, 2 and 3+.
-        spelt = codes if set(map(_key, column)) & (codes.keys() - words.keys()) else words
-    return column.map({text: _read(text, item, spelt, column) for text in column.unique()})
-
-
-def _key(text: str) -> str:
-    return plain_code(" ".join(text.casefold().replace("’", "'").split()))
-
-
-def _read(text: str, item: Item, spelt: dict[str, str], column: pd.Series) -> str | None:
-    if _key(text) in MISSING and _key(text) not in spelt:
+def _design_column(table: pd.DataFrame, name: str | None) -> pd.Series | None:
+    if not name:
         return None
-    listed = item.kind in ("multiple", "ranking")
-    parts = [text] if _key(text) in spelt or not listed else _split(text)
-    for part in parts:
-        if _key(part) not in spelt:
-            fix = f"{suggest(part, item.options)} Give codes their meaning with `codes`; leave missing answers empty"
-            place = where(column, column.index[column == text][0])
-            raise InputError(f"{column.name} is {part[:60]!r}, which is not one of its answers", fix, place)
-    options = tuple(spelt[_key(part)] for part in parts)
-    return stored(options if listed else options[0])
-
-
-def _split(text: str) -> list[str]:
-    try:
-        return list(map(str, json.loads(text)))
-    except (ValueError, TypeError):
-        return re.split(";" if ";" in text else ",", text.strip(";"))
-
-
-def _gathered(item: Item, parts: pd.DataFrame) -> pd.Series:
-    """Read a column for each option: ticked unless empty or 0, or for a ranking its place."""
-
-    def gather(row: pd.Series) -> str | None:
-        given = row[~row.map(_key).isin(MISSING - {"none"})]
-        if given.empty:
-            return None
-        if item.kind == "ranking":
-            return stored(tuple(numbers(given.rename(item.id)).sort_values().index))
-        return stored(
-            tuple(
-                option
-                for option, text in given.items()
-                if _key(text) == _key(option) or _key(text) not in ("0", "no", "false")
-            )
-        )
-
-    return parts.apply(gather, axis=1)
+    column = without_na(table[require_column(table, name)]).map(plain_code)
+    if (column == "").any():
+        raise InputError(f"this row has no {name}", "Give every row one", where(table, column.index[column == ""][0]))
+    return column

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from sandbox.files.grid import fold
 from sandbox.files.tables import find_column, read_table
 from sandbox.personas.respondents import Variable
 from sandbox.store.run import Run
@@ -12,7 +13,9 @@ def variables(run: Run, condition: str) -> dict[str, Variable]:
     population = run.manifest.conditions[condition]["population"]
     if not population["file"]:
         return {}
-    table = read_table(run.path / population["file"], optional=["id"], sheet=population["sheet"])
+    table = read_table(
+        run.path / population["file"], optional=["id"], sheet=population["sheet"], encoding=population.get("encoding")
+    )
     labels, codes = table.attrs["labels"], table.attrs["codes"]
     found = {name: Variable(label=labels.get(name), values=codes.get(name, {})) for name in table}
     for name, given in population["codebook"].items():
@@ -23,9 +26,11 @@ def variables(run: Run, condition: str) -> dict[str, Variable]:
 
 def has_real_ids(run: Run, condition: str) -> bool:
     """Generated people, and the rows of a file without `id`, are numbered too, but are nobody's twins."""
-    return bool(run.manifest.conditions[condition]["population"]["cards"]) or "id" in variables(run, condition)
+    population = run.manifest.conditions[condition]["population"]
+    column = population.get("id", "id")
+    return bool(population["cards"] or (column and fold(column) in map(fold, variables(run, condition))))
 
 
 def is_respondent_file(run: Run, condition: str, path: Path) -> bool:
     copy = run.manifest.conditions[condition]["population"]["file"]
-    return bool(copy) and (run.path / copy).read_bytes() == path.read_bytes()
+    return bool(copy) and path.is_file() and (run.path / copy).read_bytes() == path.read_bytes()

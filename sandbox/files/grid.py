@@ -29,8 +29,10 @@ class Grid:
     labels: dict[str, str] = field(default_factory=dict)
     codes: dict[str, dict[str, str]] = field(default_factory=dict)
     separator: str = ""
-    import_ids: dict[str, str] = field(default_factory=dict)
-    """A Qualtrics export's columns, by ids such as QID4_1_2."""
+    import_ids: dict[str, int] = field(default_factory=dict)
+    """The positions of a Qualtrics export's columns, by ids such as QID4_1_2."""
+    declared: dict[str, dict[int, str]] = field(default_factory=dict)
+    """By column and line, the labels of values that SPSS or Stata declares missing. Their cells are empty."""
 
 
 def clean(text: str, strip: bool = True) -> str:
@@ -123,9 +125,9 @@ def _lift_qualtrics_headers(grid: Grid) -> None:
     extra = ids[0] + 1 if ids else int([False, True] in responses)
     if extra and ids != [0]:
         grid.labels = dict(zip(grid.names, grid.rows[0].cells, strict=True))
-    for name, cell in zip(grid.names, grid.rows[ids[0]].cells, strict=True) if ids else ():
+    for position, cell in enumerate(grid.rows[ids[0]].cells if ids else ()):
         parts = re.findall(r"""(?:ImportId|choiceId)\W*:\W*([\w#-]+)""", cell)
-        grid.import_ids["_".join(parts).replace("-", "_").removesuffix("_TEXT")] = name
+        grid.import_ids["_".join(parts).replace("-", "_")] = position
     del grid.rows[:extra]
 
 

@@ -2,13 +2,14 @@
 
 A table is a data frame of text: an empty cell is "", and `007` and `NA` stay as written. Its index holds each
 row's line in the file. Its `attrs` hold `source`, `labels` (a column's wording), `codes` (a column's value labels),
-`separator` and `import_ids` (a Qualtrics export's).
+`declared` (the labels of what SPSS or Stata calls missing), `separator` and `import_ids` (a Qualtrics export's).
 """
 
 import math
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -18,6 +19,7 @@ from sandbox.errors import InputError, SandboxError, suggest
 from sandbox.files import typed_tables
 from sandbox.files.delimited import split_text
 from sandbox.files.grid import Grid, Row, find_table, fold
+from sandbox.files.missing import blank_missing, is_non_answer
 from sandbox.files.numerals import MISSING, decimal_mark, readings
 from sandbox.files.text import read_text
 
@@ -28,7 +30,7 @@ _WORKBOOKS: dict[str, Callable[[Path], dict[str, list[Row]]]] = {
     **dict.fromkeys((".xlsx", ".xlsm"), typed_tables.read_xlsx),
     **dict.fromkeys((".xls", ".ods"), typed_tables.read_other_workbook),
 }
-_TYPED: dict[str, Callable[[Path], Grid]] = {
+_TYPED: dict[str, Callable[..., Grid]] = {
     **dict.fromkeys((".sav", ".zsav", ".dta"), typed_tables.read_labelled),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), typed_tables.read_json),
     ".parquet": typed_tables.read_parquet,
@@ -51,22 +53,28 @@ def read_table(
     *,
     value_labels: bool = True,
     sheet: str | None = None,
+    encoding: str | None = None,
+    missing: Sequence[str] = (),
 ) -> pd.DataFrame:
     """Read a table that has at least one row.
 
     The `required` and `optional` columns are found in any case and take the spelling given here. SPSS and Stata
-    codes become their labels unless `value_labels` is false.
+    codes become their labels. If `value_labels` is false they stay, but those with a label such as Refused are empty.
+    So are the codes and labels in `missing`.
     """
-    grid = _read_grid(path, [fold(name) for name in required], [fold(name) for name in optional], sheet)
+    grid = _read_grid(path, [fold(name) for name in required], [fold(name) for name in optional], sheet, encoding)
     if not grid.rows:
         raise InputError("the table has no rows", "Add a row for each case below the header", str(path))
     table = _frame(grid, str(path))
-    for name, words in grid.codes.items() if value_labels else ():
+    for name, words in grid.codes.items():
+        words = words if value_labels else {code: "" for code, label in words.items() if is_non_answer(label)}
         table[name] = table[name].map(words).fillna(table[name]).astype(str)
+    blank_missing(table, missing)
     spelling = {require_column(table, name): name for name in required}
     spelling |= {found: name for name in optional if (found := find_column(table, name))}
-    for key in ("labels", "codes"):
+    for key in ("labels", "codes", "declared"):
         table.attrs[key] = _Shared({spelling.get(name, name): value for name, value in table.attrs[key].items()})
+    table.attrs["import_ids"] = _Shared({key: spelling.get(n, n) for key, n in table.attrs["import_ids"].items()})
     return table.rename(columns=spelling)
 
 
@@ -75,7 +83,7 @@ def read_rows(path: Path) -> list[Row]:
     if path.suffix.lower() in _WORKBOOKS:
         return _choose_sheet(path, (), None)
     if path.suffix.lower() in _TYPED:
-        grid = _read_grid(path, (), (), None)
+        grid = _read_grid(path, (), (), None, None)
         return [Row(0, grid.names), *grid.rows]
     text = re.sub(r"(?:^|(?<=[\r\n]))[#%][^\r\n]*", "", read_text(path, MAX_BYTES))
     return split_text(text, str(path), spaces=True)[0]
@@ -133,7 +141,7 @@ def refuse_missing_codes(values: pd.DataFrame, source: pd.DataFrame) -> None:
     if high > low and odd.any(axis=None):
         line, column = odd.stack().idxmax()
         problem = f"{column} is {values[column][line]:g}, which looks like a code for a missing value"
-        raise InputError(problem, "Leave such cells empty", where(source, line))
+        raise InputError(problem, "Leave such cells empty, or name the code with --missing", where(source, line))
 
 
 def keys_of(table: pd.DataFrame) -> list[int]:
@@ -168,13 +176,15 @@ def _choose_reading(
     raise InputError(f"which could be {options[',']:g} or {options['.']:g}", fix)
 
 
-def _read_grid(path: Path, required: Collection[str], optional: Collection[str], sheet: str | None) -> Grid:
+def _read_grid(
+    path: Path, required: Collection[str], optional: Collection[str], sheet: str | None, encoding: str | None
+) -> Grid:
     suffix = path.suffix.lower()
     if suffix in _TYPED:
-        return _opened(_TYPED[suffix], path)
+        return _opened(partial(_TYPED[suffix], encoding=encoding), path)
     if suffix in _WORKBOOKS:
         return find_table(_choose_sheet(path, required, sheet), str(path), required)
-    rows, separator = split_text(read_text(path, MAX_BYTES), str(path), {*required, *optional})
+    rows, separator = split_text(read_text(path, MAX_BYTES, encoding), str(path), {*required, *optional})
     grid = find_table(rows, str(path), required)
     grid.separator = separator
     return grid
@@ -214,6 +224,7 @@ def _frame(grid: Grid, source: str) -> pd.DataFrame:
     lines, cells = zip(*grid.rows, strict=True)
     columns: dict[str, pd.Series] = {}
     uses: Counter[str] = Counter()
+    placed = {}
     for position, (name, values) in enumerate(zip(grid.names, zip(*cells, strict=True), strict=True), 1):
         if not name and not any(values):
             continue
@@ -223,7 +234,8 @@ def _frame(grid: Grid, source: str) -> pd.DataFrame:
             column = column.str.replace(_GUARDED_FORMULA, r"\1", regex=True)
         name = name or f"{UNNAMED}{position}"
         uses[name] += 1
-        columns[name if name not in columns else f"{name} (column {position})"] = column
+        placed[position - 1] = name if name not in columns else f"{name} (column {position})"
+        columns[placed[position - 1]] = column
     table = pd.DataFrame(columns).set_axis(pd.Index(lines))
     table.attrs = {
         "source": source,
@@ -231,6 +243,7 @@ def _frame(grid: Grid, source: str) -> pd.DataFrame:
         "codes": _Shared(grid.codes),
         "repeated": [name for name, count in uses.items() if count > 1],
         "separator": grid.separator,
-        "import_ids": _Shared(grid.import_ids),
+        "import_ids": _Shared({key: placed[at] for key, at in grid.import_ids.items() if at in placed}),
+        "declared": _Shared(grid.declared),
     }
     return table

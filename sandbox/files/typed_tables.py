@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime, time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -71,11 +72,13 @@ def _numbered(values: Iterable[Iterable[Any]]) -> list[Row]:
     return [Row(line, list(map(as_text, row))) for line, row in enumerate(values, 1)]
 
 
-def read_labelled(path: Path) -> Grid:
+def read_labelled(path: Path, encoding: str | None = None) -> Grid:
     """Read an SPSS or Stata file: its codes, and the labels of its variables and values."""
     import pyreadstat
 
-    frame, meta = (pyreadstat.read_dta if path.suffix.lower() == ".dta" else pyreadstat.read_sav)(str(path))
+    reader = pyreadstat.read_dta if path.suffix.lower() == ".dta" else pyreadstat.read_sav
+    read = partial(reader, str(path), encoding=encoding)
+    frame, meta = read()
     for name, kind in meta.readstat_variable_types.items():
         if kind == "float" and frame[name].dtype == float:  # Else Stata's 3.1 reads as 3.0999999.
             frame[name] = frame[name].to_numpy(np.float32).astype(str).astype(float)
@@ -84,11 +87,17 @@ def read_labelled(path: Path) -> Grid:
         name: {as_text(code): clean(label) for code, label in words.items()}
         for name, words in meta.variable_value_labels.items()
     }
-    return Grid(list(frame), _numbered(frame.itertuples(index=False)), labels, codes)
+    grid = Grid(list(frame), _numbered(frame.itertuples(index=False)), labels, codes)
+    if gapped := [name for name in codes if frame[name].isna().any()]:
+        whole, meta = read(usecols=gapped, user_missing=True)
+        for name in gapped:
+            found = whole[name][frame[name].isna()].map(meta.variable_value_labels[name]).dropna()
+            grid.declared[name] = {row + 1: clean(label) for row, label in found.items()}
+    return grid
 
 
-def read_parquet(path: Path) -> Grid:
-    """Read a Parquet file."""
+def read_parquet(path: Path, encoding: str | None = None) -> Grid:
+    """Read a Parquet file, which is always Unicode."""
     from pyarrow import parquet
 
     table = parquet.read_table(path)
@@ -96,9 +105,9 @@ def read_parquet(path: Path) -> Grid:
     return Grid(names, _numbered(zip(*(table[name].to_pylist() for name in names), strict=True)))
 
 
-def read_json(path: Path) -> Grid:
+def read_json(path: Path, encoding: str | None = None) -> Grid:
     """Read a list of objects, or an object on each line."""
-    text = read_text(path)
+    text = read_text(path, encoding=encoding)
     if text.lstrip().startswith("["):
         records = dict(enumerate(_parse(text, path, 1), 1))
     else:

@@ -102,10 +102,10 @@ def decoded(column: pd.Series, variable: Variable) -> pd.Series:
     return column.map(lambda value: words.get(plain_code(value), value))
 
 
-def ids_of(table: pd.DataFrame) -> list[str]:
-    if "id" not in table:
+def ids_of(table: pd.DataFrame, column: str | None = "id") -> list[str]:
+    if column not in table:
         return [str(number) for number in range(1, len(table) + 1)]
-    ids = table["id"].map(plain_code)
+    ids = table[column].map(plain_code)
     for faulty, problem in ((ids == "", "this row has no id"), (ids.duplicated(), "this row repeats an earlier id")):
         if faulty.any():
             fix = "Give each person an id of their own, or remove the column"
@@ -113,10 +113,10 @@ def ids_of(table: pd.DataFrame) -> list[str]:
     return ids.tolist()
 
 
-def weights_of(table: pd.DataFrame) -> list[float]:
-    if "weight" not in table:
+def weights_of(table: pd.DataFrame, column: str | None = "weight") -> list[float]:
+    if column not in table:
         return [1.0] * len(table)
-    weights = numbers(table["weight"], low=0)
+    weights = numbers(table[column], low=0)
     if weights.isna().any():
         raise InputError("this row has no weight", "Give every row one", where(table, weights.index[weights.isna()][0]))
     return weights.tolist()

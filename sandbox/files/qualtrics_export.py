@@ -1,0 +1,36 @@
+"""What a Qualtrics response export holds that is not a person's answer."""
+
+import pandas as pd
+
+from sandbox.errors import warn
+from sandbox.files.tables import find_column, where
+
+UNANSWERED = "-99"
+"""What Qualtrics can write for a question that was seen but not answered."""
+
+_MARKS = {
+    # Status is a sum of flags (1 preview, 2 test, 8 spam), or their names. The channel is the same in any language.
+    "Status": r"(?i)1|2|8|9|12|17|40|.*(?:preview|survey test|spam).*",
+    "DistributionChannel": r"(?i)preview|test",
+}
+
+
+def is_export(table: pd.DataFrame) -> bool:
+    responses = find_column(table, "ResponseId")
+    return bool(table.attrs["import_ids"] or (responses and table[responses].str.startswith("R_").all()))
+
+
+def real_responses(table: pd.DataFrame) -> pd.DataFrame:
+    """Return an export without its preview, test and spam rows, unless it has no others. Any other table is kept."""
+    if not is_export(table):
+        return table
+    unreal = pd.Series(False, table.index)
+    for name, pattern in _MARKS.items():
+        if column := find_column(table, name):
+            unreal |= table[column].str.fullmatch(pattern)
+    if unreal.all():
+        warn(f"{where(table)}: every row is a preview, a test or spam. They are used, but they are not people.")
+        return table
+    if unreal.any():
+        warn(f"{where(table)}: {unreal.sum()} preview, test or spam row(s) of {len(table)} are left out.")
+    return table[~unreal].copy()
