@@ -2,29 +2,33 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
+from pandas.api.types import pandas_dtype
 
-from sandbox.analysis.outcomes import indicators, survey_items
+from sandbox.analysis.outcomes import survey_items
 from sandbox.analysis.respondent_file import variables
 from sandbox.errors import InputError, suggest, warn
 from sandbox.files.labelled import legal_names
 from sandbox.files.output import table_format, write_table
 from sandbox.personas.respondents import Variable
-from sandbox.scenario.items import Item
+from sandbox.scenario.frozen import thaw_survey
+from sandbox.scenario.items import WORDING, Column, Item
+from sandbox.scenario.routing import PIPE
 from sandbox.store.run import Run
 from sandbox.store.tables import TABLES, AgentRow
 
 NOTE = "SIMULATED data from Persona Sandbox, not from people"
 NAMES = (*TABLES, "respondents", "codebook")
 _PERSON = ["condition", "replicate", "agent"]
+_Filled = tuple[Column, pd.Series]
 _LONG_LABELS = {
     "wave": "When the question was asked",
     "question": "Id of the question",
-    "value": "The answer: an option's text, a number, or a JSON list",
+    "value": "The answer: an option's text, a number, or JSON",
     "missing_reason": "Why there is no answer",
     "order": "The options in the order shown",
     "probabilities": "The model's probability of each option",
@@ -58,25 +62,36 @@ class Wide:
 
 
 def respondents(run: Run) -> Wide:
-    """Return the agents with a column for each answer. Several waves add `_WAVE`; several options add `_CODE`."""
+    """Return the agents with a column for each answer. Several waves add `_WAVE`; several options add `_CODE`.
+
+    The arms of blocks come last.
+    """
     answers = run.table("answers", ["wave", "agent", "question", "value", "missing_reason", "variant"]).set_index(
         _PERSON
     )
     items, waves = _merged_items(run), answers["wave"].nunique()
     wide, columns = Wide(pd.DataFrame(), {"simulated": _LONG_LABELS["simulated"]}), {}
-    for (wave, question), rows in answers.groupby(["wave", "question"], sort=False):
-        for name, values, label, codes in _columns(items[question], rows):
+    asked, randomised = answers.groupby(["wave", "question"], sort=False), _survey_wide(run)
+    found = [(wave, _columns(items[question], rows)) for (wave, question), rows in asked]
+    found += [(wave, _arms(rows, randomised)) for wave, rows in answers.groupby("wave", sort=False)]
+    for wave, filled in found:
+        for (name, label, codes, _), values in filled:
             name += f"_{wave}" if waves > 1 else ""
             while name in columns or name in (*_PERSON, "simulated"):
                 name += "_"
             columns[name], wide.labels[name] = values, f"{label} ({wave})" if waves > 1 else label
             wide.codes |= {name: codes} if codes else {}
     agents = run.table("agents").drop(columns="card").set_index(_PERSON).dropna(axis=1, how="all")
+    placebo = agents.pop("placebo")
     known = {name: one for condition in run.manifest.conditions for name, one in variables(run, condition).items()}
-    for fact in [name for name in agents if name not in AgentRow.model_fields]:
+    others = [name for name in agents if name not in AgentRow.model_fields]
+    wide.labels |= {name: f"Assigned {name}, from 1 to 7" for name in others if agents[name].dtype == float}
+    for fact in [name for name in others if agents[name].dtype != float]:
         name = f"fact_{fact}" if fact in (*columns, "simulated") else fact
         agents[name] = _described(wide, name, agents.pop(fact), known.get(fact, Variable()))
     agents = agents.rename(columns=lambda name: f"fact_{name}" if name in columns else name)
+    if placebo.any():
+        columns["placebo_" if "placebo" in columns else "placebo"] = placebo
     wide.frame = pd.concat([agents.assign(simulated=1), pd.DataFrame(columns, agents.index)], axis=1).reset_index()
     return wide
 
@@ -96,7 +111,7 @@ def _merged_items(run: Run) -> dict[str, Item]:
     for items in survey_items(run).values():
         for name, item in items.items():
             first = merged.setdefault(name, item)
-            if first.kind != item.kind:
+            if type(first) is not type(item):
                 raise InputError(
                     f"the question {name!r} has another type in some conditions", "Export `answers` instead"
                 )
@@ -109,36 +124,37 @@ def _merged_items(run: Run) -> dict[str, Item]:
     return merged
 
 
-def _columns(item: Item, rows: pd.DataFrame) -> Iterator[tuple[str, pd.Series, str, dict[int, str]]]:
-    """Yield the name, values, wording and value labels of each of an item's columns."""
-    values = rows["value"]
-    if item.kind == "multiple":
-        for option, ticked in indicators(item, values).items():
-            yield (
-                f"{item.id}_{item.codes[option]}",
-                ticked.astype("Int64"),
-                f"{option} - {item.label}",
-                {0: "No", 1: "Yes"},
-            )
-    elif item.kind == "ranking":
-        ranked = values.dropna().map(json.loads).explode()
-        places = ranked.groupby(level=_PERSON).cumcount() + 1
-        for option, code in item.codes.items():
-            yield f"{item.id}_{code}", places[ranked == option].astype("Int64"), f"Rank of {option} - {item.label}", {}
-    elif item.kind in ("scale", "number"):
-        yield (
-            item.id,
-            values.astype(float).astype("Int64" if item.kind == "scale" else float),
-            item.label,
-            item.question.labels,
-        )
-    else:
-        yield item.id, values, item.label, {code: option for option, code in item.codes.items()}
+def _columns(item: Item, rows: pd.DataFrame) -> Iterator[_Filled]:
+    """Yield an item's answers, why they are missing, and what was randomised in its own wording."""
+    places, distinct = pd.factorize(rows["value"])
+    cells = pd.DataFrame([*map(item.cells, distinct), [None] * len(item.columns)], dtype=object)
+    for column, (_, values) in zip(item.columns, cells.iloc[places].set_axis(rows.index).items(), strict=True):
+        yield column, values.astype(pandas_dtype(column.dtype))
     if rows["missing_reason"].notna().any():
-        yield f"{item.id}_missing", rows["missing_reason"], f"Why {item.id} is missing", {}
+        yield Column(f"{item.id}_missing", f"Why {item.id} is missing", {}, "str"), rows["missing_reason"]
+    own = {WORDING, *(name for _, text in item.question.wordings() for name in PIPE.findall(text))}
+    for name, levels in _variants(rows, lambda key, level: key in own or isinstance(level, dict)).items():
+        yield Column(f"{item.id}_{name}", f"Randomised {name} of {item.id}", {}, "str"), levels
+
+
+def _arms(rows: pd.DataFrame, names: Collection[str]) -> Iterator[_Filled]:
+    """Yield each respondent's arm of each block, and level of each factor that is no one question's."""
+    for name, levels in _variants(rows, lambda key, _: key in names).items() if names else ():
+        yield Column(str(name), f"Randomised {name}", {}, "str"), levels.groupby(level=_PERSON).first()
+
+
+def _variants(rows: pd.DataFrame, wanted: Callable[[str, object], bool]) -> pd.DataFrame:
     variants = rows["variant"].dropna()
-    for factor, levels in pd.json_normalize(list(map(json.loads, variants)), sep="_").items():
-        yield f"{item.id}_{factor}", levels.set_axis(variants.index), f"Randomised {factor} of {item.id}", {}
+    places, distinct = pd.factorize(variants)
+    kept = [{key: level for key, level in json.loads(one).items() if wanted(key, level)} for one in distinct]
+    return pd.json_normalize(kept, sep="_").iloc[places].set_axis(variants.index)
+
+
+def _survey_wide(run: Run) -> set[str]:
+    surveys = [thaw_survey(settings) for settings in run.manifest.conditions.values() if settings["survey"]]
+    asked = [question for survey in surveys for question in survey.questions if not question.is_passage]
+    own = {name for question in asked for name in (question.id, *question.factors)}
+    return {name for survey in surveys for name in survey.levels} - own
 
 
 def export(run: Run, name: str, output: Path | None = None, format: str | None = None) -> None:
