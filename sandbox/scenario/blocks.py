@@ -74,5 +74,9 @@ class Block(Section):
     def levels(self) -> dict[str, tuple[str, ...]]:
         """What it randomises: the first arm, and for someone who gets several but not all, whether each is shown."""
         first = {self.id: tuple(self.arms)} if len(self.arms) > 1 else {}
-        some = self.arms if 1 < self.picked < len(self.arms) else ()
-        return first | {f"{self.id}_{arm}": (NOT_SHOWN, SHOWN) for arm in some}
+        return first | dict.fromkeys(self.shown_keys.values(), (NOT_SHOWN, SHOWN))
+
+    @property
+    def shown_keys(self) -> dict[str, str]:
+        """The key under which `variant` says whether each arm was shown, where the first arm does not tell."""
+        return {arm: f"{self.id}_{arm}" for arm in self.arms} if 1 < self.picked < len(self.arms) else {}

@@ -68,14 +68,15 @@ class SurveySpec(Section):
     waves: Texts = (BEFORE, AFTER)
     """When to ask: `before`, `after`, or a round's number for the end of that round. Without a conversation
     there is one wave, unless a passage or a block names `waves`: that is a treatment between them."""
-    elicit: Literal["auto", "probabilities", "structured", "text"] = "auto"
-    """How answers are taken from the model. `auto` takes the first of the other three that the model can give."""
-    sharpen: bool = True
-    """Scale up the card's effect on a `local:` model's probabilities, by a factor measured on anchor questions."""
+    elicit: Literal["auto", "probabilities", "stated", "structured", "text"] = "auto"
+    """How answers are taken from the model. `auto` takes the first of the other four that the model can give."""
+    sharpen: bool = False
+    """Weigh options separately, and scale up the card's effect on a `local:` model, as measured on anchors."""
     introduction: str = ""
     """Read before every question. It can quote factors, values and facts."""
     shuffle: bool = False
-    """Give each respondent their own order of options, matrix rows and conjoint attributes. Scales keep theirs."""
+    """Give each respondent their own order of options, matrix rows and conjoint attributes. Scales and `ordered`
+    options are only reversed."""
     shuffle_questions: bool | tuple[str, ...] = False
     """Give each respondent their own order of all questions, or of those listed. None comes before one it needs."""
     show_earlier_answers: bool = False
@@ -90,6 +91,17 @@ class SurveySpec(Section):
     """Constants for `${NAME}` and for rules, until an arm sets them otherwise."""
     keep_in_view: bool = True
     """Whether a question with `factors` stays in view for those after it, and its factors fill the introduction."""
+    weigh: Literal["together", "separately"] = "together"
+    """`together` shows the whole question in one call. `separately` asks Yes or No of each option alone, and `auto`
+    then never takes stated chances."""
+    temper: Annotated[float, Field(ge=0.1, le=100)] | Literal["auto"] = "auto"
+    """What log-probabilities are divided by; 1 leaves them. `auto` is 3 for a small model (under 10B by its name, or
+    `local:` or `ollama:` with no size in it), and 1 for any other or with `sharpen`."""
+    balance: bool = True
+    """Show every other respondent the options in reverse, so that a model's liking for a place cancels."""
+    luck: Literal["fresh", "shared"] = "fresh"
+    """Whether each wave draws answers and orders anew. With `shared`, an answer changes only when its probabilities do,
+    which spares noise but makes respondents look more stable than the model says they are."""
 
     @field_validator("questions", mode="before")
     @classmethod
@@ -116,6 +128,8 @@ class SurveySpec(Section):
         for index, name in enumerate(self.shuffle_questions if isinstance(self.shuffle_questions, tuple) else ()):
             if name not in ids:
                 mistake(("shuffle_questions", index), name, f"There is no such question. {suggest(name, ids)}")
+            if name in self.layout.parents:
+                mistake(("shuffle_questions", index), name, "It is in a block. Give its arm `shuffle: true` instead")
         for part in self.layout.parts.values():
             for wave in part.waves:
                 if wave not in self.waves:

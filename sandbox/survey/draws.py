@@ -1,7 +1,7 @@
 """Seeded draws of an answer from probabilities.
 
 Each option's luck depends on the respondent, the item and the option's text. So the order of the options never
-matters, and a respondent whose probabilities are the same in two waves gives the same answer in both.
+matters to the draw.
 """
 
 import math
@@ -11,6 +11,7 @@ from itertools import pairwise
 from numpy import logaddexp
 
 from sandbox.scenario.items import Item
+from sandbox.scenario.routing import Value
 from sandbox.seeds import derive_seed
 
 _CERTAINTY = 1 - 1e-9
@@ -18,6 +19,14 @@ _CERTAINTY = 1 - 1e-9
 
 def _uniform(*identity: str | int) -> float:
     return ((derive_seed(*identity) >> 11) + 0.5) / 2**52
+
+
+def draw_answer(item: Item, chances: Mapping[str, float], seed: int) -> Value:
+    """Return an answer drawn from each option's chance of being chosen, ticked or put first."""
+    if item.is_independent:
+        return draw_several(item, chances, seed)
+    ranking = draw_ranking(chances, seed)
+    return ranking[0] if item.is_single else ranking
 
 
 def draw_ranking(weights: Mapping[str, float], seed: int) -> tuple[str, ...]:

@@ -1,40 +1,85 @@
 """Which way of eliciting answers a model supports. The probes are logged calls, so a resumed run decides alike."""
 
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 
-from sandbox.errors import InputError
-from sandbox.llm.interface import CallId, Choose, Generate, Model, Prompt, Reply, Status
+from sandbox.errors import InputError, warn
+from sandbox.llm.interface import CallId, Generate, Model, Prompt, Reply, Status
 from sandbox.llm.replies import parse_json
-from sandbox.scenario.items import Item
-from sandbox.survey.requests import answer_schema
+from sandbox.scenario.items import items_of
+from sandbox.scenario.questions import Question
+from sandbox.scenario.survey import SurveySpec
+from sandbox.survey.reading.answers import Reader
+from sandbox.survey.requests import Requests, answer_schema
+from sandbox.survey.sharpening import sharpening_factor
+from sandbox.survey.tempering import temper_for
+from sandbox.survey.wording import Shown
 
-PROBABILITIES, STRUCTURED, TEXT = "probabilities", "structured", "text"
-MAX_WEIGHED_POINTS = 11
+PROBABILITIES, STATED, STRUCTURED, TEXT = "probabilities", "stated", "structured", "text"
 _ATTEMPTS = 3
 
-_ASK = "Is ice cold?"
-_WEIGH = Choose(Prompt("", f"{_ASK} Answer Yes or No."))
-_FILL = Generate(
-    Prompt("", f'{_ASK} Reply with JSON only: {{"answer": "Yes"}} or {{"answer": "No"}}.'),
-    max_tokens=256,
-    schema=answer_schema({"type": "string", "enum": ["Yes", "No"]}),
-)
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    """How one model is asked."""
+
+    elicit: str
+    separately: bool = False
+    """Whether probabilities come from a call for each option."""
+    temper: float = 1.0
+    sharpening: float | None = None
 
 
-def can_weigh(item: Item) -> bool:
-    """Return whether an item has options to put probabilities on. Long scales count as numbers."""
-    return bool(item.options) and (item.kind != "scale" or len(item.options) <= MAX_WEIGHED_POINTS)
+class Prober:
+    """Finds a model's method, with a question whose answer is plain."""
 
+    def __init__(self, spec: SurveySpec, requests: Requests, reader: Reader) -> None:
+        self._spec, self._requests, self._reader = spec, requests, reader
+        self._answers = (requests.common.yes, requests.common.no)
+        text = requests.words.probe_question
+        item = items_of(Question(id="probe", type="choice", text=text, options=self._answers))[0]
+        self._shown = Shown(item, text, self._answers, {})
 
-async def best_method(model: Model, wanted: str) -> str:
-    """Return the method for `elicit: auto`, or make sure that the model can give `elicit: probabilities`."""
-    if (await _probe(PROBABILITIES, lambda call: model.choose(call, _WEIGH))).soft:
-        return PROBABILITIES
-    if wanted == PROBABILITIES:
-        problem = f"survey.elicit is probabilities, but {model.spec.id} gave no log-probabilities for Yes and No"
-        raise InputError(problem, "Set it to auto, structured or text, or use another model")
-    filled = parse_json((await _probe(STRUCTURED, lambda call: model.generate(call, _FILL))).text)
-    return STRUCTURED if isinstance(filled, dict) and "answer" in filled else TEXT
+    async def method(self, model: Model) -> Method:
+        spec = self._spec
+        if spec.elicit in (STATED, STRUCTURED, TEXT):
+            return Method(spec.elicit)
+        together, temper = spec.weigh == "together" and not spec.sharpen, temper_for(spec, model.spec)
+        if together and await self._weighs_letters(model):
+            return Method(PROBABILITIES, temper=temper)
+        if await self._weighs_yes_and_no(model):
+            if together:
+                warn(f"{model.spec.id} does not answer with a letter, so each option takes a call of its own.")
+            sharpens = spec.sharpen and model.spec.can.read_any_options
+            factor = await sharpening_factor(model, self._requests) if sharpens else None
+            return Method(PROBABILITIES, True, temper, factor)
+        if spec.elicit == PROBABILITIES:
+            problem = f"survey.elicit is probabilities, but {model.spec.id} gave no log-probabilities for Yes and No"
+            raise InputError(problem, "Set it to auto, stated, structured or text, or use another model")
+        if together and await self._states_chances(model):
+            return Method(STATED)
+        return Method(STRUCTURED if await self._fills_a_schema(model) else TEXT)
+
+    async def _weighs_letters(self, model: Model) -> bool:
+        request = self._requests.letters(None, self._shown)
+        return (await _probe("letters", lambda call: model.choose(call, request))).soft
+
+    async def _weighs_yes_and_no(self, model: Model) -> bool:
+        request = self._requests.yes_or_no(Prompt("", self._requests.words.probe_yes_no))
+        return (await _probe(PROBABILITIES, lambda call: model.choose(call, request))).soft
+
+    async def _states_chances(self, model: Model) -> bool:
+        request = self._requests.stated(None, self._shown)
+        reply = await _probe(STATED, lambda call: model.generate(call, request))
+        chances = self._reader.amounts(reply.text, self._requests.marked(self._shown)) or {}
+        yes, no = (chances.get(answer, 0) for answer in self._answers)
+        return yes > no
+
+    async def _fills_a_schema(self, model: Model) -> bool:
+        schema = answer_schema({"type": "string", "enum": list(self._answers)})
+        request = Generate(Prompt("", self._requests.words.probe_json), max_tokens=256, schema=schema)
+        filled = parse_json((await _probe(STRUCTURED, lambda call: model.generate(call, request))).text)
+        return isinstance(filled, dict) and "answer" in filled
 
 
 async def _probe(method: str, send: Callable[[CallId], Awaitable[Reply]]) -> Reply:

@@ -1,15 +1,18 @@
 """The requests that put one item to a model."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from typing import Any
 
+from sandbox.files.packs import CommonWords
 from sandbox.files.templates import Templates
 from sandbox.llm.interface import Choose, Generate, Prompt
 from sandbox.memory.snapshot import Snapshot
 from sandbox.scenario.items import Item
+from sandbox.scenario.kinds.lists import amounts_schema
 from sandbox.scenario.survey import SurveySpec
 from sandbox.survey.reading.options import letters_for
-from sandbox.survey.wording import Shown, spoken
+from sandbox.survey.reading.quantities import written
+from sandbox.survey.wording import Shown, Wording
 
 
 def answer_schema(answer: dict[str, Any]) -> dict[str, Any]:
@@ -24,57 +27,77 @@ def answer_schema(answer: dict[str, Any]) -> dict[str, Any]:
 
 
 class Requests:
-    """Builds a survey's prompts."""
+    """Builds a survey's prompts. Without a snapshot, a prompt has no card and no context, as a probe needs."""
 
-    def __init__(self, spec: SurveySpec, templates: Templates) -> None:
-        self._spec, self._templates = spec, templates
+    def __init__(self, spec: SurveySpec, templates: Templates, wording: Wording) -> None:
+        self._spec, self._templates, self._wording = spec, templates, wording
+        self.words, self.common = wording.words, templates.words(CommonWords)
 
-    def context(self, snapshot: Snapshot, earlier: Sequence[tuple[str, str]]) -> str:
-        """Return what comes before a question: memories, the introduction, and earlier questions with answers."""
-        if not (snapshot.recalled or self._spec.introduction or earlier):
-            return ""
-        values = {"recalled": snapshot.recalled, "introduction": self._spec.introduction, "earlier": earlier}
-        return self._templates.render("survey_context", **values) + "\n\n"
+    def marked(self, shown: Shown) -> dict[str, str]:
+        """Return the options by their letters, in the order shown."""
+        return dict(zip(self.words.marks, shown.options, strict=False))
 
-    def weigh(self, card: str, context: str, shown: Shown, option: str) -> Choose:
+    def letters(self, snapshot: Snapshot | None, shown: Shown) -> Choose:
+        """Return the request for the letter of one option, with the whole question in view."""
+        prompt = self._prompt(snapshot, shown, self._lettered("survey_letters", shown), self.words.mark_prefill)
+        return Choose(prompt, tuple(self.marked(shown)), self.common.is_refusal)
+
+    def stated(self, snapshot: Snapshot | None, shown: Shown) -> Generate:
+        """Return the request for each option's chance in percent, as JSON."""
+        schema = {"title": "chances"} | amounts_schema(list(self.marked(shown)), "integer")
+        prompt = self._prompt(snapshot, shown, self._lettered("survey_stated", shown))
+        return Generate(prompt, self._spec.max_tokens, schema=schema)
+
+    def yes_or_no(self, prompt: Prompt) -> Choose:
+        return Choose(prompt, (self.common.yes, self.common.no), self.common.is_refusal)
+
+    def weigh(self, snapshot: Snapshot, shown: Shown, option: str) -> Choose:
         """Return the Yes-or-No request about one option. It is the same in whatever order the options stand."""
         item = shown.item
-        values = {"question": shown.text, "kind": item.kind, "option": spoken(item, option), **_limits(item)}
-        others = sorted(other for other in item.options if other != option)
-        user = self._templates.render("survey_option", others=others, labels=item.question.labels, **values)
-        return Choose(Prompt(card, context + user))
-
-    def generate(self, card: str, context: str, shown: Shown, structured: bool) -> Generate:
-        """Return the request for a written answer, as JSON if `structured`."""
-        item = shown.item
-        listed = () if item.kind == "scale" else shown.options
         user = self._templates.render(
-            "survey_question",
+            "survey_option",
             question=shown.text,
             kind=item.kind,
-            options=list(zip(letters_for(listed) or [""] * len(listed), listed, strict=True)),
-            labels=sorted(item.question.labels.items()),
-            integer=item.question.integer,
-            structured=structured,
-            **_limits(item),
+            option=self._wording.spoken(item, option),
+            others=sorted(other for other in item.options if other != option),
+            labels=item.question.labels,
+            **self._limits(item),
         )
-        schema = answer_schema(_value_schema(item, listed)) if structured else None
-        return Generate(Prompt(card, context + user), self._spec.max_tokens, schema=schema)
+        return self.yes_or_no(self._prompt(snapshot, shown, user))
 
+    def generate(self, snapshot: Snapshot, shown: Shown, structured: bool) -> Generate:
+        """Return the request for a written answer, as JSON if `structured`."""
+        item = shown.item
+        listed = shown.options if item.listed else ()
+        labels = item.question.labels
+        user = self._templates.render(
+            item.template,
+            question=shown.text,
+            kind=item.kind,
+            options=list(zip(letters_for(listed, self.common.letters) or [""] * len(listed), listed, strict=True)),
+            labels=[(point, labels[point]) for point in map(int, shown.options if labels else ()) if point in labels],
+            integer=item.question.integer,
+            total=written(item.question.total, self.common.decimal_mark),
+            structured=structured,
+            **self._limits(item),
+        )
+        schema = answer_schema(item.schema(listed)) if structured else None
+        return Generate(self._prompt(snapshot, shown, user), self._spec.max_tokens, schema=schema)
 
-def _limits(item: Item) -> dict[str, str | None]:
-    if item.kind == "scale":
-        return {"low": item.options[0], "high": item.options[-1]}
-    bounds = {"low": item.question.min, "high": item.question.max}
-    return {name: None if bound is None else f"{bound:.15g}" for name, bound in bounds.items()}
+    def _lettered(self, template: str, shown: Shown) -> str:
+        options = [(mark, self._wording.listed(shown.item, one)) for mark, one in self.marked(shown).items()]
+        return self._templates.render(template, question=shown.text, kind=shown.item.kind, options=options)
 
+    def _prompt(self, snapshot: Snapshot | None, shown: Shown, question: str, prefill: str = "") -> Prompt:
+        """Put memories, the texts in view, and earlier questions with their answers before a question."""
+        if snapshot is None:
+            return Prompt("", question, prefill)
+        if snapshot.recalled or shown.in_view or shown.earlier:
+            texts = "\n\n".join(shown.in_view)
+            values = {"recalled": snapshot.recalled, "introduction": texts, "earlier": shown.earlier}
+            question = self._templates.render("survey_context", **values) + "\n\n" + question
+        return Prompt(snapshot.card, question, prefill, snapshot.history)
 
-def _value_schema(item: Item, listed: Sequence[str]) -> dict[str, Any]:
-    if item.kind == "scale":
-        return {"type": "integer", "enum": list(item.question.points)}
-    if item.kind == "number":
-        return {"type": "integer" if item.question.integer else "number"}
-    if item.kind == "text":
-        return {"type": "string"}
-    option = {"type": "string", "enum": list(listed)}
-    return option if item.kind == "choice" else {"type": "array", "items": option}
+    def _limits(self, item: Item) -> Mapping[str, str | None]:
+        low, high = (None if bound is None else written(bound, self.common.decimal_mark) for bound in item.bounds)
+        return {"low": low, "high": high}

@@ -1,137 +1,114 @@
-"""A respondent's way through a questionnaire: the order of its items, and which of them the logic leaves out."""
+"""The order in which a respondent meets a wave's questions and blocks."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from random import Random
-from typing import TypeVar
+import math
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from sandbox.scenario.items import Item, items_of
+from sandbox.scenario.blocks import Arm, Block
+from sandbox.scenario.items import items_of
+from sandbox.scenario.layout import Part
 from sandbox.scenario.questions import Question
-from sandbox.scenario.routing import PIPE, Rule, Value
+from sandbox.scenario.references import names_used
+from sandbox.scenario.routing import END
 from sandbox.scenario.survey import SurveySpec
 from sandbox.seeds import derive_seed
-
-T = TypeVar("T")
-Given = Mapping[str, Value]
-"""The answers so far, by item. Missing ones are absent."""
-
-
-def shuffled(things: Sequence[T], seed: int, fixed: Sequence[T] = ()) -> list[T]:
-    """Return the things in a seeded order in which the fixed ones keep their places."""
-    moving = [thing for thing in things if thing not in fixed]
-    Random(seed).shuffle(moving)
-    return [thing if thing in fixed else moving.pop() for thing in things]
-
-
-@dataclass(frozen=True, slots=True)
-class _Step:
-    question: Question
-    items: tuple[Item, ...]
-    jumpers: tuple[Question, ...]
-    """Earlier questions with a skip that can pass over this one."""
-    needs: frozenset[str]
-    """The questions that must be over before this one is asked."""
+from sandbox.survey.balance import shuffled
 
 
 class Route:
-    """The logic of one wave, worked out once for all respondents."""
+    """What is the same in one wave for all respondents."""
 
     def __init__(self, spec: SurveySpec, wave: str) -> None:
-        self._spec = spec
-        self._places = {question.id: place for place, question in enumerate(spec.questions)}
-        self._steps: dict[str, _Step] = {}
-        jumpers: list[Question] = []
-        for question in spec.questions:
-            jumpers = [q for q in jumpers if any(self._passes_over(skip.to, question) for skip in q.skip)]
-            if not question.waves or wave in question.waves:
-                needs = frozenset(self._needs(question, jumpers))
-                self._steps[question.id] = _Step(question, items_of(question), tuple(jumpers), needs)
-                jumpers.append(question)
+        self.spec, self.wave, self.layout = spec, wave, spec.layout
+        self.factors = spec.all_factors
+        self.items = {question.id: items_of(question) for question in spec.questions}
+        self._parts = {
+            name: part
+            for name, part in self.layout.parts.items()
+            if all(not one.waves or wave in one.waves for one in (part, *self.layout.around(part)))
+        }
+        self.due = [item for name, items in self.items.items() if name in self._parts for item in items]
+        """The items that get a row, in the order written."""
+        self.sources = {
+            name: frozenset(spec.items[used].question.id for used in names_used(part) if used in spec.items) - {name}
+            for name, part in self._parts.items()
+        }
+        """The questions whose answers each part quotes or tests."""
+        self._jumpers = [part for part in self._parts.values() if isinstance(part, Question) and part.skip]
+        self._outer = [part for part in self.layout.outer if part.id in self._parts]
+        self._needs: dict[str, frozenset[str]] = {}
 
-    def stages(self, seed: int) -> list[list[Item]]:
-        """Return a respondent's items in order, in stages whose items do not depend on each other."""
-        stages: list[list[Item]] = [[]]
-        in_stage: set[str] = set()
-        for step in self._order(seed):
-            if step.needs & in_stage:
-                stages.append([])
-                in_stage.clear()
-            in_stage.add(step.question.id)
-            mixed = step.question.rows and shuffles(self._spec, step.question)
-            stages[-1] += shuffled(step.items, derive_seed(seed, "rows", step.question.id)) if mixed else step.items
-        return [[item] for stage in stages for item in stage] if self._spec.show_earlier_answers else stages
+    def outer(self, seed: int) -> list[Part]:
+        """Return what is in no block, in a respondent's order."""
+        moving = self.spec.shuffle_questions
+        if isinstance(moving, bool):
+            return self._mixed(self._outer, seed, "questions") if moving else self._outer
+        names = [part.id for part in self._outer]
+        fixed = [name for name in names if name not in moving]
+        return self._after_their_needs(shuffled(names, derive_seed(seed, "questions"), fixed))
 
-    def reaches(self, question: Question, given: Given, asked: set[str]) -> bool:
-        """Return whether the logic puts this question to someone who was asked the questions in `asked`."""
-        for jumper in self._steps[question.id].jumpers:
-            taken = (skip.to for skip in jumper.skip if self._holds(skip, given, jumper.id))
-            if jumper.id in asked and (target := next(taken, None)) and self._passes_over(target, question):
-                return False
-        return question.show_if is None or self._holds(question.show_if, given, question.id)
+    def inside(self, block: Block, arm: Arm, seed: int) -> list[Part]:
+        """Return what an arm holds, in a respondent's order."""
+        parts = [self._parts[name] for name in arm.questions if name in self._parts]
+        return self._mixed(parts, seed, "arm", block.id) if arm.shuffle else parts
 
-    def _passes_over(self, target: str, question: Question) -> bool:
-        return self._places.get(target, len(self._places)) > self._places[question.id]
+    def jump(self, question: Question, target: str) -> tuple[float, float]:
+        """Return the places between which a skip passes over everything. The end of a block's arm may not be last."""
+        places = self.layout.places
+        if target == END:
+            return -1 if question.id in self.layout.parents else places[question.id], math.inf
+        return places[question.id], places[target]
 
-    def _needs(self, question: Question, jumpers: Sequence[Question]) -> Iterator[str]:
-        rules = [*filter(None, [question.show_if]), *question.skip]
-        names = [test.question for rule in rules for _, test in rule.tests()]
-        names += [name for _, text in question.wordings() for name in PIPE.findall(text)]
-        sources = (self._spec.items[name].question.id for name in names if name in self._spec.items)
-        yield from (source for source in sources if source != question.id)
-        yield from (jumper.id for jumper in jumpers)
+    def places(self, part: Part) -> list[int]:
+        """Return where a part's questions are written, or without any where it stands."""
+        inside = [one for one in self.layout.within(part) if isinstance(one, Question)]
+        return [self.layout.places[one.id] for one in inside or [part]]
 
-    def _order(self, seed: int) -> list[_Step]:
-        moving = self._spec.shuffle_questions
-        if not moving:
-            return list(self._steps.values())
-        fixed = [] if moving is True else [name for name in self._steps if name not in moving]
-        waiting = shuffled(list(self._steps), derive_seed(seed, "questions"), fixed)[::-1]
-        placed: dict[str, _Step] = {}
-        while waiting:
-            step = self._steps[waiting[-1]]
-            if first := sorted(step.needs.difference(placed), key=self._places.__getitem__, reverse=True):
-                waiting += first
+    def _mixed(self, parts: Sequence[Part], seed: int, *name: str) -> list[Part]:
+        """Shuffle between passages and blocks, which keep their places. A vignette takes its questions along."""
+        names: list[str] = []
+        for index, (stays, stretch) in enumerate(groupby(parts, lambda one: isinstance(one, Block) or one.is_passage)):
+            if stays:
+                names += [part.id for part in stretch]
+                continue
+            own = derive_seed(seed, *name, *[index] * bool(index))
+            for first, *rest in shuffled(self._with_their_questions(stretch), own):
+                names += [first, *(shuffled(rest, derive_seed(own, first)) if rest else ())]
+        return self._after_their_needs(names)
+
+    def _with_their_questions(self, parts: Iterator[Part]) -> list[list[str]]:
+        units: list[list[str]] = []
+        last = -1
+        for part in parts:
+            if self.spec.keep_in_view and isinstance(part, Question) and part.factors:
+                last = self.layout.places[part.until or END]
+                units.append([part.id])
+            elif self.layout.places[part.id] <= last:
+                units[-1].append(part.id)
             else:
-                placed.setdefault(waiting.pop(), step)
+                last = -1
+                units.append([part.id])
+        return units
+
+    def _after_their_needs(self, names: list[str]) -> list[Part]:
+        """Pull forward whatever a part depends on. Only what is written earlier counts, so there is no cycle."""
+        places, waiting = self.layout.places, names[::-1]
+        holder = {inner.id: name for name in names for inner in self.layout.within(self._parts[name])}
+        placed: dict[str, Part] = {}
+        while waiting:
+            part = self._parts[waiting[-1]]
+            needs = {holder[name] for name in self._needed_by(part) if name in holder}.difference(placed)
+            if first := [name for name in needs if places[name] < places[part.id]]:
+                waiting += sorted(first, key=lambda name: (places[name], name), reverse=True)
+            else:
+                placed.setdefault(waiting.pop(), part)
         return list(placed.values())
 
-    def _holds(self, rule: Rule, given: Given, own: str) -> bool:
-        name = rule.question or own
-        return (
-            (not rule.tests_an_answer or _passes(rule, self._spec.items[name], given.get(name)))
-            and all(self._holds(part, given, own) for part in rule.all or ())
-            and (not rule.any or any(self._holds(part, given, own) for part in rule.any))
-        )
-
-
-def shuffles(spec: SurveySpec, question: Question) -> bool:
-    """Return whether this question's options, rows or attributes are shuffled."""
-    return spec.shuffle if question.shuffle is None else question.shuffle
-
-
-def _passes(rule: Rule, item: Item, value: Value | None) -> bool:
-    if value is None or rule.answered is False:
-        return value is None and rule.answered is False
-    if rule.equals and not _is_among(item, value, rule.equals):
-        return False
-    if rule.not_equals and _is_among(item, value, rule.not_equals):
-        return False
-    if not rule.compares_numbers:
-        return True
-    number = float(str(value))
-    return (
-        (rule.above is None or number > rule.above)
-        and (rule.below is None or number < rule.below)
-        and (rule.at_least is None or number >= rule.at_least)
-        and (rule.at_most is None or number <= rule.at_most)
-    )
-
-
-def _is_among(item: Item, value: Value, wanted: Sequence[str]) -> bool:
-    if isinstance(value, tuple):
-        return any(option in wanted for option in (value[:1] if item.kind == "ranking" else value))
-    if item.kind == "number":
-        return float(value) in map(float, wanted)
-    if item.kind == "text":
-        return value.casefold() in map(str.casefold, wanted)
-    return value in wanted or (item.kind == "scale" and item.question.labels.get(int(value)) in wanted)
+    def _needed_by(self, part: Part) -> frozenset[str]:
+        """Return the questions that a part quotes or tests, and those that can skip it."""
+        if part.id not in self._needs:
+            place = self.layout.places[part.id]
+            quoted = (name for inner in self.layout.within(part) for name in self.sources.get(inner.id, ()))
+            jumpers = (one.id for one in self._jumpers if any(self.jump(one, skip.to)[1] > place for skip in one.skip))
+            self._needs[part.id] = frozenset((*quoted, *jumpers))
+        return self._needs[part.id]

@@ -9,43 +9,36 @@ from itertools import product
 from statistics import fmean
 
 from sandbox.llm.concurrency import map_concurrently
-from sandbox.llm.interface import CallId, Choose, Model, Prompt
+from sandbox.llm.interface import CallId, Model, Prompt
+from sandbox.scenario.routing import pipe
+from sandbox.survey.requests import Requests
+from sandbox.survey.words import Anchor
 
-BLANK_CARD = "You are Sam."
 MOST_FACTOR = 20.0
 _WANTED_GAP = 2 * math.log(9)
 """In log-odds: opposite anchor people should each give their own answer nine times in ten."""
-_ANCHORS = {
-    "What will you order for dinner?": {"diet: vegetarian": "The lentil soup", "diet: meat lover": "The steak"},
-    "Where do you work?": {"occupation: farmer": "In a field", "occupation: banker": "In an office"},
-    "What do you do on weekdays?": {"age: 19": "I study", "age: 82": "I am retired"},
-    "How often do you pray?": {"religion: devout believer": "Every day", "religion: atheist": "Never"},
-    "Where will you spend your holiday?": {"income: very high": "In a luxury hotel", "income: very low": "At home"},
-    "How much exercise do you take?": {
-        "hobby: running marathons": "A lot",
-        "hobby: watching television": "Very little",
-    },
-}
 
 
 def _log_odds(chance: float) -> float:
     return math.log(max(chance, 1e-9) / max(1 - chance, 1e-9))
 
 
-async def sharpening_factor(model: Model) -> float:
+async def sharpening_factor(model: Model, requests: Requests) -> float:
     """Return 1 for a model that needs no sharpening, or that gets more than a third of the anchors wrong."""
+    words = requests.words
 
-    async def gap(question: str) -> float:
+    async def gap(anchor: Anchor) -> float:
         async def signed(pair: tuple[str, str]) -> float:
             fact, option = pair
-            prompt = Prompt(f"{BLANK_CARD}\nYour {fact}", f'{question}\nIs your answer "{option}"? Answer Yes or No.')
-            shares = (await model.choose(CallId(0, "", "survey_anchor", " ".join(pair)), Choose(prompt))).probabilities
-            return _log_odds(shares["Yes"] if shares else 0.5) * (1 if answers[fact] == option else -1)
+            question = pipe(words.anchor_question, {"question": anchor.question, "option": option})
+            request = requests.yes_or_no(Prompt(pipe(words.anchor_card, {"fact": fact}), question))
+            shares = (await model.choose(CallId(0, "", "survey_anchor", " ".join(pair)), request)).probabilities
+            return _log_odds(shares[requests.common.yes] if shares else 0.5) * (1 if answers[fact] == option else -1)
 
-        answers = _ANCHORS[question]
+        answers = anchor.answers
         return sum(await map_concurrently(signed, product(answers, answers.values())))
 
-    gaps = await map_concurrently(gap, _ANCHORS)
+    gaps = await map_concurrently(gap, words.anchors)
     if 3 * sum(one > 0 for one in gaps) < 2 * len(gaps) or fmean(gaps) <= 0:
         return 1.0
     return min(MOST_FACTOR, max(1.0, _WANTED_GAP / fmean(gaps)))

@@ -1,15 +1,17 @@
-"""An item as one respondent meets it. Every draw depends on the respondent alone, so all waves are worded alike."""
+"""An item as one respondent meets it. Wordings and levels depend on the respondent alone, so all waves are alike."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from sandbox.memory.snapshot import Snapshot
 from sandbox.scenario.items import Item
-from sandbox.scenario.references import WORDING
-from sandbox.scenario.routing import PIPE, Value, pipe
+from sandbox.scenario.questions import Question
+from sandbox.scenario.routing import Value, pipe
 from sandbox.scenario.survey import SurveySpec
 from sandbox.seeds import derive_seed
-from sandbox.survey.route import Given, shuffled, shuffles
+from sandbox.survey.balance import dealt, reversed_around, shuffled
+from sandbox.survey.words import SurveyWords
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,67 +23,75 @@ class Shown:
     options: tuple[str, ...]
     """In the order shown."""
     variant: Mapping[str, Any]
-    """The randomised parts of the text."""
+    """All that was randomised, in this item and before it."""
+    in_view: tuple[str, ...] = ()
+    """The introduction, and the texts that the respondent has read."""
+    earlier: tuple[tuple[str, str], ...] = ()
+    """Earlier questions with their answers, if the survey shows them."""
 
 
-def spoken(item: Item, value: Value) -> str:
-    """Return an answer in words, as later questions quote it."""
-    if isinstance(value, tuple):
-        return ", ".join(value) or "none"
-    if item.kind == "scale":
-        return item.question.labels.get(int(value), value)
-    return f"Profile {value}" if item.question.attributes else value
-
-
-class Wording:
-    """Words a survey's items."""
-
-    def __init__(self, spec: SurveySpec) -> None:
-        self._spec = spec
-        self._factors = {name: levels for question in spec.questions for name, levels in question.factors.items()}
-
-    def show(self, item: Item, seed: int, given: Given) -> Shown | None:
-        """Return the item for this respondent, or None if it quotes an answer that is missing."""
-        question = item.question
-        variant: dict[str, Any] = {}
-        text = question.text
-        if text is None:
-            variant[WORDING] = _draw(list(question.variants), seed, "variant", question.id)
-            text = question.variants[variant[WORDING]]
-        if item.row:
-            text = f"{text}\n{item.row}"
-        values = {}
-        for name in PIPE.findall(text):
-            if name in self._factors:
-                values[name] = variant[name] = _draw(self._factors[name], seed, "factor", name)
-            elif name in given:
-                values[name] = spoken(self._spec.items[name], given[name])
-            else:
-                return None
-        text = pipe(text, values)
-        if question.attributes:
-            profiles = self._profiles(item, seed)
-            return Shown(item, "\n".join([*map(_describe, profiles.items()), text]), item.options, variant | profiles)
-        if question.rows or item.kind == "scale" or not shuffles(self._spec, question):
-            return Shown(item, text, item.options, variant)
-        options = shuffled(item.options, derive_seed(seed, "options", item.id), question.anchor)
-        return Shown(item, text, tuple(options), variant)
-
-    def _profiles(self, item: Item, seed: int) -> dict[str, dict[str, str]]:
-        question = item.question
-        names = list(question.attributes)
-        if shuffles(self._spec, question):
-            names = shuffled(names, derive_seed(seed, "attributes", question.id))
-        return {
-            profile: {name: _draw(question.attributes[name], seed, "level", item.id, profile, name) for name in names}
-            for profile in item.options
-        }
-
-
-def _draw(levels: Sequence[str], *identity: str | int) -> str:
+def draw_level(levels: Sequence[str], *identity: str | int) -> str:
     return levels[derive_seed(*identity) % len(levels)]
 
 
-def _describe(profile: tuple[str, Mapping[str, str]]) -> str:
-    letter, levels = profile
-    return f"Profile {letter}: " + "; ".join(f"{name}: {level}" for name, level in levels.items())
+class Wording:
+    """Words a survey's options, profiles and answers."""
+
+    def __init__(self, spec: SurveySpec, words: SurveyWords) -> None:
+        self._spec, self.words = spec, words
+
+    def spoken(self, item: Item, value: Value) -> str:
+        """Return an answer in words, as later questions quote it."""
+        if isinstance(value, dict):
+            return ", ".join(f"{option}: {amount}" for option, amount in value.items())
+        if isinstance(value, tuple):
+            return ", ".join(value) or self.words.nothing_ticked
+        if item.question.labels:
+            return item.question.labels.get(int(value), value)
+        return self._profile(value) if item.is_conjoint else value
+
+    def listed(self, item: Item, option: str) -> str:
+        """Return an option as a list shows it: a point of a scale has its label beside it."""
+        words = self.spoken(item, option)
+        return f"{option} ({words})" if item.question.labels and words != option else words
+
+    def shuffles(self, question: Question) -> bool:
+        """Return whether this question's options, rows or attributes are shuffled."""
+        return self._spec.shuffle if question.shuffle is None else question.shuffle
+
+    def luck(self, wave: str) -> tuple[str, ...]:
+        """Return what sets one wave's draws apart from another's."""
+        return (wave,) if self._spec.luck == "fresh" else ()
+
+    def order(self, item: Item, snapshot: Snapshot, wave: str) -> tuple[str, ...]:
+        """Return the options in this respondent's order. All rows of a matrix have the same."""
+        question, options = item.question, item.options
+        if len(options) < 2 or item.is_conjoint or question.shuffle is False:
+            return options
+        fixed = (*question.anchor, *question.specify)
+        if self.shuffles(question) and not (question.rows or item.is_ordered):
+            return tuple(shuffled(options, derive_seed(snapshot.seed, "options", item.id, *self.luck(wave)), fixed))
+        reverses = self._spec.balance or (question.ordered and self.shuffles(question))
+        if reverses and dealt((False, True), snapshot, "options", question.id, *self.luck(wave))[0]:
+            return tuple(reversed_around(options, (*fixed, *question.exclusive)))
+        return options
+
+    def profiles(self, item: Item, seed: int) -> dict[str, dict[str, str]]:
+        """Return the levels of each profile of a conjoint's task."""
+        attributes = item.question.attributes
+        names = list(attributes)
+        if self.shuffles(item.question):
+            names = shuffled(names, derive_seed(seed, "attributes", item.question.id))
+        return {
+            profile: {name: draw_level(attributes[name], seed, "level", item.id, profile, name) for name in names}
+            for profile in item.options
+        }
+
+    def described(self, profiles: Mapping[str, Mapping[str, str]]) -> list[str]:
+        return [
+            f"{self._profile(letter)}: " + "; ".join(f"{name}: {level}" for name, level in levels.items())
+            for letter, levels in profiles.items()
+        ]
+
+    def _profile(self, letter: str) -> str:
+        return pipe(self.words.profile, {"letter": letter})

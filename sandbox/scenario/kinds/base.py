@@ -62,6 +62,8 @@ class Item:
     kind: ClassVar[str]
     keys: ClassVar[frozenset[str]] = frozenset()
     """The keys of a question that only some kinds take."""
+    template: ClassVar[str] = "survey_question"
+    """The prompt that asks for a written answer."""
     caption: ClassVar[str] = ""
     """What a figure of its outcomes needs to say."""
     is_open: ClassVar[bool] = False

@@ -96,6 +96,7 @@ class Ranking(_Spread):
 class ConstantSum(_Spread):
     kind = "constant_sum"
     keys = LISTED | {"total"}
+    template = "survey_constant_sum"
     caption = "The mean amount given to each."
 
     def picks(self, value: str) -> list[str]:

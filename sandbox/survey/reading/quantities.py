@@ -1,76 +1,77 @@
 """Finding the numbers that a reply gives, apart from those that only restate the question's range."""
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
 from sandbox.files.numerals import readings
-from sandbox.survey.reading.framing import is_offered
-
-_UNITS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen"
-).split()
-_TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
-_WORDS = {word: value for value, word in enumerate(_UNITS)} | {word: 10 * value for value, word in enumerate(_TENS, 2)}
-_IN_WORDS = re.compile(rf"\b(?:({'|'.join(_TENS)})[- ](?=(?:{'|'.join(_UNITS[1:10])})\b))?({'|'.join(_WORDS)})\b")
-_POWERS = {"hundred": 2, "k": 3, "thousand": 3, "million": 6, "billion": 9}
-_NUMBER = re.compile(
-    rf"(?<![\w.])(-?)[$€£]?(\d+(?:[.,]\d+| \d{{3}}\b)*(?:e[-+]?\d\d?)?|\.\d+)(?: ?({'|'.join(_POWERS)})\b)?"
-)
-_SCALE = re.compile(r"scale (?:of|from) (-?\d+) ?(?:to|-|through) ?(-?\d+)|(-?\d+) ?(?:to|-) ?(-?\d+) scale")
-_KEY = re.compile(r"(?:\b(?:where|with|and) |[(,] ?)-?\d+ ?(?:is|being|means|meaning|=)[^\d,.;:)]*?(?= and |[,.;:)]|$)")
-_INEXACT = re.compile(
-    r"(?:(?:\bnot|n't|\bnever)(?: [a-z]+){0,3}"
-    r"|\b(?:than|least|most|over|under|above|below|up to|almost|nearly|minus|negative)(?: an?)?|[<>≤≥]=?) ?[$€£]?-?\d"
-    r"|\d ?(?:\+|⁄|or (?:more|less|higher|lower|fewer|above|below|maybe)\b)"
-    r"|\d(?:s|'s|m|bn|st|nd|rd|th)\b|\b(?:half|dozen)\b"
-)
-_ASIDE = re.compile(r"\b(?:as an?|being|since|although)\b[^.,;:]*$")
-_NOTHING = re.compile(r"n't\b|\b(?:never|not|none|no|cannot)\b")
+from sandbox.scenario.routing import pipe
+from sandbox.survey.reading.framing import Framing
+from sandbox.survey.words import ReadingWords
 
 
-def _spell(match: re.Match[str]) -> str:
-    """Turn a number word into digits, except for the pronoun "one"."""
-    before, after = match.string[: match.start()][-20:], match.string[match.end() :][:20]
-    is_count = re.search(
-        r"(?:^|:|\b(?:say|an?|of|from|is|between|pick|choose|or)) ?$", before
-    ) and not after.startswith((" of", " thing", " might", " could"))
-    return match[0] if match[0] == "one" and not is_count else str(_WORDS.get(match[1], 0) + _WORDS[match[2]])
+def written(number: float, decimal_mark: str) -> str:
+    """Return a number as a prompt shows it.
 
-
-def without_range(text: str, low: float | None, high: float | None) -> str | None:
-    """Return a plain text without what restates the range, or None if it answers on another range."""
-    text = _IN_WORDS.sub(_spell, text)
-    if any([float(end) for end in scale if end] != [low, high] for scale in _SCALE.findall(text)):
-        return None
-    if any(float(top) != high for top in re.findall(r"(?:\d ?/|out of) ?(\d+)", text)):
-        return None
-    text, ranges = _SCALE.subn(" ", re.sub(r"(?:(?<=\d) ?/|out of) ?\d+", " ", text))
-    if low is not None and high is not None:
-        ends = (re.escape(f"{end:.15g}") + r"(?: \([^)]*\))?" for end in (low, high))
-        text, more = re.subn(r"(?<![\d.])" + r" ?(?:to|-|and|through) ?".join(ends) + r"(?!\.?\d)", " ", text)
-        ranges += more + len(re.findall(r"\b\d+-point", text))
-    return _KEY.sub(" ", re.sub(r"\b\d+-point", " ", text)) if ranges or len(_KEY.findall(text)) > 1 else text
-
-
-def gives_its_numbers(text: str, on_a_scale: bool) -> bool:
-    """Say whether each number is an answer rather than an aside. A point of a scale counts nothing, unlike "2 kids"."""
-    sides = [(text[: found.start()], text[found.end() :]) for found in _NUMBER.finditer(text)]
-    if on_a_scale:
-        return all(is_offered(before, after, number=True) for before, after in sides)
-    return not any(before.strip() and (_ASIDE.search(before) or _NOTHING.search(after)) for before, after in sides)
-
-
-def quantities(text: str) -> set[Decimal] | None:
-    """Return the numbers in a text, or None if one is a bound, a denial or malformed.
-
-    >>> quantities("about $1,200"), quantities("2.5k"), quantities("more than 5")
-    ({Decimal('1200.0')}, {Decimal('2500.0')}, None)
+    >>> written(2.5, ","), written(1000.0, ".")
+    ('2,5', '1000')
     """
-    found = set()
-    for sign, digits, power in _NUMBER.findall(text):
-        values = readings(sign + digits)
-        if not values or len(digits) > 24:
+    return f"{number:.15g}".replace(".", decimal_mark)
+
+
+def _any_of(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, words))
+
+
+class NumberFinder:
+    def __init__(self, words: ReadingWords, decimal_mark: str) -> None:
+        self._words, self._mark, self._framing = words, decimal_mark, Framing(words)
+        tens = _any_of(word for word, value in words.numbers.items() if value >= 20 and value % 10 == 0)
+        units = _any_of(word for word, value in words.numbers.items() if 0 < value < 10)
+        compound = pipe(words.compound.pattern, {"tens": f"({tens})", "units": f"({units})"})
+        self._in_words = re.compile(rf"\b(?:{compound}|({_any_of(words.numbers)}))\b")
+        self._number = re.compile(
+            r"(?<![\w.])(-?)[$€£]?(\d+(?:[.,]\d+| \d{3}\b)*(?:e[-+]?\d\d?)?|\.\d+)"
+            rf"(?: ?({_any_of(words.powers)})\b)?"
+        )
+
+    def _spell(self, match: re.Match[str]) -> str:
+        """Turn a number word into digits, except where it is a pronoun or an article."""
+        words, before, after = self._words, match.string[: match.start()][-20:], match.string[match.end() :][:20]
+        if match[0] in words.pronouns and (not words.count_before.search(before) or words.pronoun_after.match(after)):
+            return match[0]
+        return str(sum(words.numbers.get(word, 0) for word in match.groups()))
+
+    def without_range(self, text: str, low: float | None, high: float | None) -> str | None:
+        """Return a plain text without what restates the range, or None if it answers on another range."""
+        words, text = self._words, self._in_words.sub(self._spell, text)
+        if any([float(end) for end in scale if end] != [low, high] for scale in words.scale.findall(text)):
             return None
-        found.add(Decimal(str(values.get(".", values.get(",")))) * 10 ** _POWERS.get(power, 0))
-    return None if _INEXACT.search(text) or re.search(r"hundred|thousand|illion", _NUMBER.sub("", text)) else found
+        if any(float(top) != high for top in words.out_of.findall(text)):
+            return None
+        text, ranges = words.scale.subn(" ", words.out_of.sub(" ", text))
+        if low is not None and high is not None:
+            ends = (re.escape(written(end, self._mark)) + r"(?: \([^)]*\))?" for end in (low, high))
+            span = rf" ?(?:{words.range_joint.pattern}) ?".join(ends)
+            text, more = re.subn(rf"(?<![\d.]){span}(?!\.?\d)", " ", text)
+            ranges += more + len(words.points.findall(text))
+        return words.key.sub(" ", words.points.sub(" ", text)) if ranges or len(words.key.findall(text)) > 1 else text
+
+    def gives_its_numbers(self, text: str, on_a_scale: bool) -> bool:
+        """Say whether each number is an answer, not an aside. A point of a scale counts nothing, unlike "2 kids"."""
+        sides = [(text[: found.start()], text[found.end() :]) for found in self._number.finditer(text)]
+        if on_a_scale:
+            return all(self._framing.is_offered(before, after, number=True) for before, after in sides)
+        aside, nothing = self._words.aside, self._words.nothing
+        return not any(before.strip() and (aside.search(before) or nothing.search(after)) for before, after in sides)
+
+    def quantities(self, text: str) -> set[Decimal] | None:
+        """Return the numbers in a text, such as "$1,200" or "2.5k", or None if one is a bound, denied or malformed."""
+        words, found = self._words, set()
+        for sign, digits, power in self._number.findall(text):
+            values = readings(sign + digits)
+            if not values or len(digits) > 24:
+                return None
+            value = values.get(self._mark, next(iter(values.values())))
+            found.add(Decimal(str(value)) * 10 ** words.powers.get(power, 0))
+        return None if words.inexact.search(text) or words.stray_power.search(self._number.sub("", text)) else found
