@@ -9,6 +9,8 @@ from sandbox.scenario.survey import SurveySpec
 SMALL_MODELS_TEMPER = 3.0
 """The best on the tuning questions of `analysis/gss.py`."""
 MOST_BILLIONS = 10
+_FEWEST_MILLIONS = 50
+"""A name such as 1M gives the length of the context, not the size."""
 _SIZE = re.compile(r"(?<![a-z\d.])(?:(\d+)x)?(\d+(?:\.\d+)?)([bm])(?![a-z\d])")
 
 
@@ -21,6 +23,7 @@ def is_small(model: ModelSpec) -> bool:
     sizes = [
         int(experts or 1) * float(size) / (1000 if unit == "m" else 1)
         for experts, size, unit in _SIZE.findall(model.name.casefold())
+        if unit == "b" or float(size) >= _FEWEST_MILLIONS
     ]
     return max(sizes) < MOST_BILLIONS if sizes else model.can.free
 

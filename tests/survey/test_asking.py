@@ -10,18 +10,10 @@ from sandbox.survey.draws import draw_ranking
 from sandbox.survey.sharpening import sharpened
 from tests.helpers import shared_data, write
 from tests.server import TOKEN, text_of
+from tests.survey.fakes import DRINK
 
-DRINK = {"id": "drink", "type": "choice", "text": "Which drink?", "options": ["Tea", "Coffee", "Milk"]}
 TRUST = {"id": "trust", "type": "scale", "text": "How much trust?", "labels": ["None", "Some", "Full"]}
 WHY = {"id": "why", "type": "text", "text": "Why ${drink}?"}
-
-
-@pytest.fixture
-def ask(study):
-    def run(*questions, size=30, **keys):
-        return study(conversation=None, population__size=size, survey={"questions": list(questions), **keys})
-
-    return run
 
 
 def test_draws_follow_the_probabilities():
@@ -34,8 +26,9 @@ def test_sharpening_multiplies_only_the_cards_effect():
     assert weights["a"] / weights["b"] == pytest.approx(1.5 * 2**3)
 
 
-def test_the_order_of_options_changes_nothing(ask):
-    one, other = (ask(DRINK | {"options": DRINK["options"][::step]}).table("answers") for step in (1, -1))
+def test_the_order_of_options_changes_nothing_when_each_is_asked_alone(ask):
+    orders = (DRINK | {"options": DRINK["options"][::step]} for step in (1, -1))
+    one, other = (ask(question, weigh="separately").table("answers") for question in orders)
     assert one["value"].equals(other["value"])
     assert one["value"].nunique() == 3
     assert sum(json.loads(one["probabilities"][0]).values()) == pytest.approx(1)

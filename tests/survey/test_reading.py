@@ -76,6 +76,15 @@ def test_other_reasons(reply, reason):
     assert read_answer(reply, SCALE, SCALE.options) == (None, reason)
 
 
+@pytest.mark.parametrize(
+    ("asked", "sentence", "value"),
+    [(CHOICE, "I {} say Agree.", "Agree"), (VOTE, "I {} choose (b).", "Dole"), (SCALE, "I {} say 5.", "5")],
+)
+def test_wouldnt_is_not_would(asked, sentence, value):
+    found = [read_answer(sentence.format(verb), asked, asked.options)[0] for verb in ("would", "wouldn't", "wouldn’t")]
+    assert found == [value, None, None]
+
+
 def test_a_letter_follows_the_order_shown():
     assert read_answer("(a)", YES_NO, ("No", "Yes")) == ("No", None)
 
