@@ -9,7 +9,8 @@ survey:
     - id: mode
       type: choice
       text: How do you usually get to work or to the shops?
-      options: [By car, By bus, By bicycle, On foot]
+      options: [By car, By bus, By bicycle, On foot, Some other way]
+      specify: Some other way
     - id: bus_rating
       type: scale
       text: How good is the bus service?

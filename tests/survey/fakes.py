@@ -26,6 +26,7 @@ def weighing(weight):
         if body.get("logprobs") and (options := listed(body)):
             weights = {letter: weight(letter, option) for letter, option in options.items()}
             return with_logprobs({letter: one / sum(weights.values()) for letter, one in weights.items()})
+        return None
 
     return script
 
