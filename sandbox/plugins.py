@@ -43,6 +43,8 @@ class Registry(Generic[PartT]):
 
 JUDGES: Registry[Any] = Registry("judges")
 """Functions from a text to scores on 1 to 7 by trait. A scenario names one as `plugin:NAME`."""
+RULES: Registry[Any] = Registry("rules")
+"""Functions from a text to true, false, a score on 1 to 7, or None. A construct names one as its `function`."""
 MEMORIES: Registry[Any] = Registry("memories", built_in=("recent_relevant",))
 """Classes shaped like `MemoryStore`."""
 TURN_POLICIES: Registry[Any] = Registry("turn_policies", built_in=("order", "random", "addressed", "volunteer"))

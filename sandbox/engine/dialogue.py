@@ -4,20 +4,24 @@ import inspect
 import json
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from random import Random
-from typing import Any
 
+from sandbox.engine.context import History, as_history, latest_within
 from sandbox.engine.leaks import assistant_voice, recites_card, repetition
-from sandbox.engine.participant import Participant
+from sandbox.engine.participant import Moment, Participant
 from sandbox.engine.remedies import most_in_character
+from sandbox.engine.rows import Turn
 from sandbox.engine.speech import PASSED, SpeechContext, Utterance, read_speech, speech_request
 from sandbox.engine.turn_taking import Floor
 from sandbox.errors import InputError
-from sandbox.llm.interface import CallId, Choose, Prompt
+from sandbox.files.packs import CommonWords
+from sandbox.files.words import whole_word
+from sandbox.llm.interface import CallId, Choose, Prompt, Status
 from sandbox.measure.judges import Judge
 from sandbox.memory.knowledge import retrieve
 from sandbox.memory.stream import Memory
+from sandbox.memory.wording import MemoryWords
 from sandbox.plugins import TURN_POLICIES
 from sandbox.scenario.conversation import Conversation
 from sandbox.scenario.settings import Settings
@@ -39,13 +43,16 @@ class Dialogue:
     seed: int
     picker: Judge | None = None
     """The judge of the remedy `regenerate`."""
-    turns: list[dict[str, Any]] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
+    own_turns: dict[int, int] = field(default_factory=dict)
+    """For each turn, how many its speaker had then taken."""
+    moments: list[Moment] = field(default_factory=list)
     _heard: list[Memory] = field(default_factory=list)
 
     async def hold(self) -> None:
         if chair := self.rules.moderator:
             question = chair.guide[(self.round - 1) % len(chair.guide)]
-            self._add(chair.name, chair.name, question, role="moderator")
+            self._add(chair.name, chair.name, question, "moderator")
         floor = Floor(self.members, Random(self.seed), self._eagerness)
         passes = 0
         for _ in range(self.rules.turns_each * len(self.members)):
@@ -71,58 +78,87 @@ class Dialogue:
 
     async def _take_turn(self, speaker: Participant, may_end: bool) -> Utterance:
         speaker.turns_taken += 1
+        self.own_turns[len(self.turns) + 1] = speaker.turns_taken
         if speaker.script:
             line = speaker.script[(speaker.turns_taken - 1) % len(speaker.script)]
-            self._add(speaker.id, speaker.name, line, role="confederate")
+            self._add(speaker.id, speaker.name, line, "confederate")
             return Utterance(line, "ok")
-        cue = " ".join([self.topic, *(memory.text for memory in self._heard[-1:])])
-        numbers = speaker.memory.recall(cue, self.settings.memory.tokens)
-        context = self._context(speaker, numbers, await retrieve(speaker.persona.documents, cue), may_end)
-        utterance, call = await self._speak(speaker, context)
-        earlier = [*(speaker.memory.all[number].text for number in numbers), *(text for _, text in context.transcript)]
-        self._add(
-            speaker.id,
-            speaker.name,
-            utterance.text,
-            status=utterance.status,
-            recites_card=recites_card(utterance.text, speaker.persona),
-            assistant_voice=assistant_voice(utterance.text),
-            broke_character=assistant_voice(utterance.text) or utterance.status == "refused",
-            repetition=repetition(utterance.text, earlier),
-            passages=json.dumps(context.passages, ensure_ascii=False) if context.passages else None,
-            call=call.index,
-            recalled=str(numbers),
+        cue, templates = " ".join([self.topic, *(memory.text for memory in self._heard[-1:])]), self.settings.templates
+        numbers, present, cut = self._in_mind(speaker, cue)
+        passages = await retrieve(speaker.persona.documents, cue, templates)
+        utterance, call = await self._speak(speaker, self._context(speaker, numbers, present, passages, may_end))
+        earlier = [memory.text for memory in (*map(speaker.memory.all.__getitem__, numbers), *present)]
+        is_refusal = utterance.status == Status.REFUSED
+        written = (utterance.raw if is_refusal and self.rules.tidy else utterance.text) or ""
+        turn = self._add(speaker.id, speaker.name, utterance.text, "confederate" if speaker.is_confederate else "agent")
+        turn.update(
+            {
+                "status": utterance.status,
+                "recites_card": recites_card(utterance.text, speaker.persona, self.settings.instrument),
+                "assistant_voice": (is_assistant := assistant_voice(written, templates)),
+                "repetition": repetition(utterance.text, earlier),
+                "passages": json.dumps(passages, ensure_ascii=False) if passages else None,
+                "call": call.index,
+                "recalled": str(numbers),
+                "trimmed": utterance.trimmed,
+                "narration": utterance.narration,
+                "broke_character": is_assistant or is_refusal,
+                "raw": utterance.raw,
+                "turns_cut": cut,
+            }
         )
         return utterance
 
-    def _context(self, speaker: Participant, numbers: list[int], passages: list[str], may_end: bool) -> SpeechContext:
-        every = self.settings.remedies.remind_every
-        remembered = {speaker.memory.all[number].speaker for number in numbers}
+    def _in_mind(self, speaker: Participant, cue: str) -> tuple[list[int], list[Memory], int]:
+        """Return the numbers of the memories in the prompt, this conversation's lines there, and how much is cut."""
+        tokens, past = self.settings.memory.tokens, speaker.memory.all
+        if not self.settings.keeps_history:
+            return speaker.memory.recall(cue, tokens), self._heard[-TURNS_IN_PROMPT:], 0
+        kept = max(len(latest_within(tokens, past, self._heard)), min(1, len(self._heard)))
+        cut = len(past) + len(self._heard) - kept
+        return list(range(cut, len(past))), self._heard[max(0, cut - len(past)) :], cut
+
+    def _context(
+        self, speaker: Participant, numbers: list[int], present: list[Memory], passages: list[str], may_end: bool
+    ) -> SpeechContext:
+        remedies, past = self.settings.remedies, [speaker.memory.all[number] for number in numbers]
+        every, history = remedies.remind_every, History((), "")
+        if self.settings.keeps_history:
+            spoken = max((at + 1 for at, memory in enumerate(present) if memory.source == speaker.id), default=0)
+            history = as_history([*past, *(_as_known(one, speaker) for one in present[:spoken])], self.settings)
+            present = present[spoken:]
         return SpeechContext(
             persona=speaker.persona,
             card=speaker.card,
             topic=self.topic,
             partners=[member.name for member in self.members if member is not speaker],
-            recalled=speaker.memory.lines(numbers),
-            transcript=self._transcript(),
+            recalled=() if self.settings.keeps_history else speaker.memory.lines(numbers),
+            transcript=[(memory.speaker, memory.text) for memory in present],
             seed=derive_seed(speaker.seed, self.round, len(self.turns)),
             max_words=self.rules.max_words,
             remind=bool(every and speaker.turns_taken % every == 0),
             may_end=may_end,
             may_pass=self.rules.passing,
             passages=passages,
-            absent=sorted(remembered - {"", *(member.name for member in self.members)}),
+            absent=sorted({memory.speaker for memory in past} - {"", *(member.name for member in self.members)}),
+            coach=remedies.coach,
+            ban_words=remedies.ban_words,
+            constructs=self.settings.instrument,
+            history=history.exchanges,
+            unanswered=history.unanswered,
         )
 
     async def _speak(self, speaker: Participant, context: SpeechContext) -> tuple[Utterance, CallId]:
-        request = speech_request(context, self.settings.templates, speaker.voice.spec.embedded)
+        request = speech_request(context, self.settings.templates, speaker.voice.spec.can.steer)
 
         async def attempt(call: CallId) -> Utterance:
-            return read_speech(await speaker.voice.generate(call, request), context)
+            return read_speech(
+                await speaker.voice.generate(call, request), context, self.settings.templates, self.rules.tidy
+            )
 
         call = CallId(self.round, speaker.id, "speak", str(len(self.turns) + 1))
         if self.picker and (rule := self.settings.remedies.regenerate):
-            return await most_in_character(attempt, call, speaker, rule, self.picker)
+            return await most_in_character(attempt, call, speaker, rule, self.picker, self.settings.instrument)
         return await attempt(call), call
 
     async def _eagerness(self, member: Participant) -> float:
@@ -131,8 +167,10 @@ class Dialogue:
             return 0.5
         user = self.settings.templates.render("volunteer", topic=self.topic, transcript=self._transcript())
         call = CallId(self.round, member.id, "volunteer", str(len(self.turns) + 1))
-        reply = await member.voice.choose(call, Choose(Prompt(member.card, user)))
-        return reply.probabilities["Yes"] if reply.probabilities else 0.5
+        words = self.settings.templates.words(CommonWords)
+        request = Choose(Prompt(member.card, user), (words.yes, words.no), is_refusal=words.is_refusal)
+        reply = await member.voice.choose(call, request)
+        return reply.probabilities[words.yes] if reply.probabilities else 0.5
 
     def _transcript(self) -> list[tuple[str, str]]:
         return [(memory.speaker, memory.text) for memory in self._heard[-TURNS_IN_PROMPT:]]
@@ -144,17 +182,30 @@ class Dialogue:
         for member, first in zip(self.members, firsts, strict=True):
             name = first if firsts.count(first) == 1 else member.name
             if member is not speaker and name in text:
-                named += [(found.start(), member) for found in re.finditer(rf"(?<!\w){re.escape(name)}(?!\w)", text)]
+                named += [(found.start(), member) for found in re.finditer(whole_word(name), text)]
         return max(named, key=lambda pair: pair[0])[1] if named else None
 
-    def _add(self, speaker: str, name: str, text: str, **columns: Any) -> None:
-        place = {"round": self.round, "conversation": self.number, "turn": len(self.turns) + 1}
-        self.turns.append({**place, "speaker": speaker, "text": text, "role": "agent", **columns})
+    def _add(self, speaker: str, name: str, text: str, role: str) -> Turn:
+        number = len(self.turns) + 1
+        self.turns.append(
+            Turn(round=self.round, conversation=self.number, turn=number, speaker=speaker, text=text, role=role)
+        )
         if text:
-            self._heard.append(Memory(self.round, "heard", text, speaker, name))
+            self._heard.append(
+                Memory(self.round, "heard", text, speaker, name, self.settings.templates.words(MemoryWords))
+            )
+        return self.turns[-1]
 
     def _remember(self) -> None:
-        for memory in self._heard:
-            for member in self.members:
-                is_own = member.id == memory.source
-                member.memory.add(Memory(self.round, "said", memory.text, member.id) if is_own else memory)
+        """Sittings in mid-conversation are taken here, where each member has heard just the turns up to then."""
+        heard, members = iter(self._heard), {member.id: member for member in self.members}
+        for turn in self.turns:
+            for member in self.members if turn["text"] and (memory := next(heard)) else ():
+                member.memory.add(_as_known(memory, member))
+            if turn["role"] == "agent" and self.settings.sits_after(own_turn := self.own_turns[turn["turn"]]):
+                moment = members[turn["speaker"]].moment(self.round, self.topic, own_turn)
+                self.moments.append(replace(moment, conversation=self.number, turn=turn["turn"]))
+
+
+def _as_known(memory: Memory, member: Participant) -> Memory:
+    return replace(memory, kind="said", speaker="") if memory.source == member.id else memory

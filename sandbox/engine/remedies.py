@@ -4,10 +4,11 @@ from collections.abc import Awaitable, Callable
 from statistics import fmean
 
 from sandbox.engine.participant import Participant
-from sandbox.engine.speech import Utterance, read_line
+from sandbox.engine.spoken import Utterance, read_line
 from sandbox.llm.interface import CallId, Generate, Prompt
 from sandbox.measure.judges import Judge
 from sandbox.memory.stream import Memory
+from sandbox.personas.constructs import Constructs
 from sandbox.personas.traits import worded_traits
 from sandbox.scenario.conversation import Regenerate
 from sandbox.scenario.settings import Settings
@@ -16,17 +17,22 @@ _REFLECTION_TOKENS = 60
 
 
 async def most_in_character(
-    speak: Callable[[CallId], Awaitable[Utterance]], call: CallId, speaker: Participant, rule: Regenerate, judge: Judge
+    speak: Callable[[CallId], Awaitable[Utterance]],
+    call: CallId,
+    speaker: Participant,
+    rule: Regenerate,
+    judge: Judge,
+    constructs: Constructs,
 ) -> tuple[Utterance, CallId]:
     """Return the first attempt within the tolerance, or else the nearest, with its call."""
     assigned = speaker.persona.traits
+    worded = [trait for trait in worded_traits(assigned, constructs) if trait in constructs]
     attempts: list[tuple[float, Utterance, CallId]] = []
-    for number in range(rule.tries if worded_traits(assigned) else 1):
+    for number in range(rule.tries if worded else 1):
         attempt = call._replace(index=f"{call.index}.{number + 1}") if number else call
         utterance, gaps = await speak(attempt), []
-        if utterance.text and worded_traits(assigned):
+        if utterance.text and worded:
             scores = await judge.score(attempt._replace(purpose="regenerate"), utterance.text)
-            worded = worded_traits(assigned)
             gaps = [abs(one.score - assigned[one.trait]) for one in scores if one.trait in worded and one.score]
         attempts.append((fmean(gaps) if gaps else float("inf"), utterance, attempt))
         if attempts[-1][0] <= rule.tolerance or (not gaps and not number):
@@ -36,9 +42,10 @@ async def most_in_character(
 
 async def reflect(agent: Participant, round: int, topic: str, settings: Settings) -> None:
     """Let an agent think in private of who it is, and remember the thought."""
-    recalled = agent.snapshot(round, topic, settings.memory.tokens).recalled
-    prompt = Prompt(agent.card, settings.templates.render("reflect", recalled=recalled), f'{agent.name}: "')
+    snapshot, templates = agent.snapshot(round, topic, settings.memory.tokens), settings.templates
+    opening = templates.render("line_opening", name=agent.name, adverbs=())
+    prompt = Prompt(agent.card, templates.render("reflect", recalled=snapshot.recalled), opening, snapshot.history)
     request = Generate(prompt, _REFLECTION_TOKENS, stop=('"', "\n"))
     reply = await agent.voice.generate(CallId(round, agent.id, "reflect"), request)
-    if text := read_line(reply, agent.name).text:
+    if text := read_line(reply, agent.name, (), templates, settings.tidies_speech).text:
         agent.memory.add(Memory(round, "reflection", text))

@@ -12,6 +12,7 @@ from sandbox.engine.ties import TieHistory
 from sandbox.llm.interface import Models
 from sandbox.memory.stream import Memory
 from sandbox.personas.persona import Persona
+from sandbox.personas.traits import TRAITS
 from sandbox.scenario.conversation import Intervention
 from sandbox.scenario.settings import Settings
 from sandbox.seeds import derive_seed
@@ -26,8 +27,13 @@ class Roster:
             set(Random(derive_seed(seed, name)).sample(range(len(people)), int(share * len(people) + 0.5)))
             for name, share in (("silent", settings.silent), ("no_persona", settings.no_persona))
         )
+        talkative = [at for at in range(len(people)) if at not in silent]
+        count = min(len(talkative), int(settings.placebo * len(people) + 0.5))
+        placebo = set(Random(derive_seed(seed, "placebo")).sample(talkative, count))
         self.by_id = {
-            person.id: Participant(model, person, derive_seed(seed, person.id), at in silent, at in blank)
+            person.id: Participant(
+                model, person, derive_seed(seed, person.id), at in silent, at in blank, at in placebo
+            )
             for at, person in enumerate(people)
         }
         self._memories_given: dict[str, int] = {}
@@ -40,7 +46,7 @@ class Roster:
 
     @property
     def measured(self) -> list[Participant]:
-        return [agent for agent in self.by_id.values() if agent.present and not agent.script]
+        return [agent for agent in self.by_id.values() if agent.present and not agent.is_confederate]
 
     def apply(self, event: Intervention, ties: TieHistory, settings: Settings, models: Models) -> None:
         """Let an intervention happen, except for its topic."""
@@ -57,11 +63,10 @@ class Roster:
         if confederate := event.confederate:
             if (name := confederate.name) not in self.by_id:
                 self.by_id[name] = Participant(self._model, Persona(name, name), derive_seed(self._seed, name))
-                self.by_id[name].prepare(settings, models)
                 ties.graph.add_node(name)
                 for agent in reached:
                     ties.add(name, agent.id, event.round)
-            self.by_id[name].script, self.by_id[name].turns_taken = confederate.says, 0
+            self.by_id[name].become(confederate, settings, models)
         for change, pairs in ((ties.add, event.add_ties), (ties.cut, event.cut_ties)):
             for one, other in pairs:
                 if one in self.by_id and other in self.by_id:
@@ -71,17 +76,19 @@ class Roster:
         for agent in self.by_id.values():
             if agent.id not in self._memories_given:
                 self._memories_given[agent.id] = 0
-                person = agent.assigned
+                person, traits = agent.assigned, agent.persona.traits
                 yield {
                     "agent": agent.id,
                     "name": agent.name,
-                    **agent.persona.traits,
+                    **{name: value for name, value in traits.items() if name in TRAITS},
                     "weight": person.weight,
                     "experience": agent.persona.experience,
                     "card": agent.card,
                     "silent": agent.silent,
                     "no_persona": agent.no_persona,
                     "facts": json.dumps(person.facts | person.held_out, ensure_ascii=False),
+                    "placebo": agent.placebo,
+                    "assigned": json.dumps({name: value for name, value in traits.items() if name not in TRAITS}),
                 }
 
     def new_memory_rows(self) -> Iterator[dict[str, Any]]:

@@ -10,9 +10,11 @@ import networkx as nx
 
 from sandbox.engine.dialogue import Dialogue
 from sandbox.engine.groups import form_groups
-from sandbox.engine.observer import Observer, Record
+from sandbox.engine.observer import Observer
+from sandbox.engine.participant import Moment
 from sandbox.engine.remedies import reflect
 from sandbox.engine.roster import Roster
+from sandbox.engine.rows import Score
 from sandbox.engine.ties import TieHistory
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import Models
@@ -22,7 +24,7 @@ from sandbox.personas.persona import Persona
 from sandbox.scenario.conversation import Conversation
 from sandbox.scenario.settings import Settings
 from sandbox.seeds import derive_seed
-from sandbox.store.tables import AgentRow, AnswerRow, EdgeRow, GroupRow, MemoryRow, Rows, TraitRow, TurnRow
+from sandbox.store.tables import AgentRow, AnswerRow, EdgeRow, FactRow, GroupRow, MemoryRow, Rows, TraitRow, TurnRow
 
 
 class Simulation(mesa.Model):
@@ -56,6 +58,7 @@ class Simulation(mesa.Model):
         self.graph = first.network.build(ids, self._seed_for("network")) if first.has_network else nx.empty_graph(ids)
         self._ties = TieHistory(self.graph)
         self._groups: list[list[str]] = []
+        self._sham_groups: list[list[str]] = []
         self._conversations = 0
         self._new_topic: str | None = None
         self._adopt(first)
@@ -84,8 +87,9 @@ class Simulation(mesa.Model):
         self.settings = settings
         self.observer = Observer(settings, self._models, self._label)
         rule = settings.remedies.regenerate
+        picker = rule and rule.judge.beside(settings.model)
         self._picker = (
-            build_judge(rule.judge.beside(settings.model), self._models, settings.templates) if rule else None
+            build_judge(picker, self._models, settings.templates, None, settings.instrument) if picker else None
         )
         self.agents.do("prepare", settings, self._models)
 
@@ -97,43 +101,76 @@ class Simulation(mesa.Model):
         rules = settings.conversation if round else None
         waves = settings.survey.waves_at(round, self.last_round) if settings.survey else []
         judging = bool(rules) and self.observer.judges_turns
-        self._stages = bool(rules) + judging + self.observer.has_questionnaire + len(waves)
-        dialogues = await self._converse(round, rules) if rules else []
+        self._stages = bool(rules) + judging + settings.has_sittings + len(waves)
+        dialogues, moments = await self._converse(round, rules) if rules else ([], [])
         turns = [turn for dialogue in dialogues for turn in dialogue.turns]
-        traits = await self._measure(round, turns if judging else None)
-        answers: list[Record] = []
+        traits = await self._judge(dialogues) if judging else []
+        sittings = (
+            await self._each(self.observer.sit, moments + self._due(round, rules)) if settings.has_sittings else []
+        )
+        self._note_scores(traits := traits + [row for sitting in sittings for row in sitting.scores])
+        facts = [row for sitting in sittings for row in sitting.facts]
+        answers: list[dict[str, Any]] = []
         for wave in waves:
             answers += await self._ask(round, wave)
-        self._record(round, self._rows(dialogues) | {TurnRow: turns, TraitRow: traits, AnswerRow: answers})
+        measured: dict[Any, Any] = {TurnRow: turns, TraitRow: traits, AnswerRow: answers, FactRow: facts}
+        self._record(round, self._rows(dialogues) | measured)
         self._progress(0 if self._stages else 1)
         self.round, self.running = round, round < self.last_round
 
-    async def _converse(self, round: int, rules: Conversation) -> list[Dialogue]:
+    async def _converse(self, round: int, rules: Conversation) -> tuple[list[Dialogue], list[Moment]]:
+        """Return the round's conversations, and the sittings that fall within them."""
         self._change_world(round, rules)
         self.random.seed(self._seed_for(round, "order"))
         order = [agent.id for agent in self.agents.shuffle() if agent.present and not agent.silent]
-        self._groups = self._regrouped(order, rules)
+        talkers = [agent for agent in order if not self.roster.by_id[agent].placebo]
+        self._groups = self._regrouped(talkers, rules, self._groups)
         dialogues = [self._dialogue(round, rules, group) for group in self._groups]
         await self._each(Dialogue.hold, dialogues)
+        moments = [moment for dialogue in dialogues for moment in dialogue.moments]
+        moments += self._give_placebo(round, rules, order) if len(talkers) < len(order) else []
+        moments += self._sit_silent(round, rules)
         if (every := self.settings.remedies.reflect_every) and round % every == 0:
             await map_concurrently(lambda agent: reflect(agent, round, self.topic, self.settings), self.roster.measured)
-        return dialogues
+        return dialogues, moments
+
+    def _give_placebo(self, round: int, rules: Conversation, order: list[str]) -> list[Moment]:
+        """Each placebo agent hears as much as the group that it would have been in, had everyone talked."""
+        self._sham_groups = self._regrouped(order, rules, self._sham_groups)
+        seats = [
+            (self.roster.by_id[name], len(group), at) for group in self._sham_groups for at, name in enumerate(group)
+        ]
+        return [
+            moment
+            for agent, size, seat in seats
+            if agent.placebo and not agent.is_confederate
+            for moment in agent.hear_neutral_talk(round, size, seat, self.topic)
+        ]
+
+    def _sit_silent(self, round: int, rules: Conversation) -> list[Moment]:
+        moments = []
+        for agent in (agent for agent in self.roster.measured if agent.silent):
+            turns = range(agent.turns_taken + 1, agent.turns_taken + rules.turns_each + 1)
+            moments += [agent.moment(round, self.topic, turn) for turn in turns if self.settings.sits_after(turn)]
+            agent.turns_taken = turns[-1]
+        return moments
 
     def _change_world(self, round: int, rules: Conversation) -> None:
         if rules.ties and round > 1:
             people = {agent.id: agent.persona for agent in self.roster.measured}
-            self._ties.evolve(rules.ties, people, round, Random(self._seed_for(round, "ties")))
+            traits = [one.id for one in self.settings.instrument.judged]
+            self._ties.evolve(rules.ties, people, round, Random(self._seed_for(round, "ties")), traits)
         for event in self.settings.interventions:
             if event.round == round:
                 self.roster.apply(event, self._ties, self.settings, self._models)
                 self._new_topic = event.topic or self._new_topic
 
-    def _regrouped(self, order: list[str], rules: Conversation) -> list[list[str]]:
+    def _regrouped(self, order: list[str], rules: Conversation, earlier: list[list[str]]) -> list[list[str]]:
         """Without `regroup`, a group stays for as long as its members are all there and connected."""
         free = set(order)
         kept = [
             group
-            for group in ([] if rules.regroup else self._groups)
+            for group in ([] if rules.regroup else earlier)
             if free.issuperset(group) and len(group) <= rules.group_size and nx.is_connected(self.graph.subgraph(group))
         ]
         free.difference_update(*kept)
@@ -146,24 +183,26 @@ class Simulation(mesa.Model):
         members = [self.roster.by_id[agent] for agent in group]
         return Dialogue(self.settings, rules, round, self._conversations, members, topic, seed, self._picker)
 
-    async def _measure(self, round: int, turns: list[Record] | None) -> list[Record]:
-        found = []
-        if turns is not None:
-            found += await self._each(self.observer.judge_turn, [turn for turn in turns if turn["role"] == "agent"])
-        if self.observer.has_questionnaire:
-            found += await self._each(
-                lambda agent: self.observer.question(agent, round, self.topic), self.roster.measured
-            )
-        for rows in filter(None, found):
-            agent = self.roster.by_id[rows[0]["agent"]]
-            methods = {row["method"] for row in rows}
-            latest = {
-                method: {row["trait"]: row["score"] for row in rows if row["method"] == method} for method in methods
-            }
-            agent.scores = agent.scores | latest  # A new dictionary, since a DataCollector keeps the old one.
-        return list(chain.from_iterable(found))
+    async def _judge(self, dialogues: list[Dialogue]) -> list[Score]:
+        turns = [
+            (turn, talk.own_turns[turn["turn"]]) for talk in dialogues for turn in talk.turns if turn["role"] == "agent"
+        ]
+        return list(chain.from_iterable(await self._each(lambda turn: self.observer.judge_turn(*turn), turns)))
 
-    async def _ask(self, round: int, wave: str) -> list[Record]:
+    def _due(self, round: int, rules: Conversation | None) -> list[Moment]:
+        """Return the sittings at the end of a round."""
+        agents = [] if rules and rules.measure_every else self.roster.measured
+        return [agent.moment(round, self.topic) for agent in agents]
+
+    def _note_scores(self, rows: list[Score]) -> None:
+        latest: dict[str, dict[str, dict[str, float | None]]] = {}
+        for row in rows:
+            latest.setdefault(row["agent"], {}).setdefault(row["method"], {})[row["trait"]] = row["score"]
+        for name, scores in latest.items():
+            agent = self.roster.by_id[name]
+            agent.scores = agent.scores | scores  # A new dictionary, since a DataCollector keeps the old one.
+
+    async def _ask(self, round: int, wave: str) -> list[dict[str, Any]]:
         found = await self._each(
             lambda agent: self.observer.interview(agent, round, self.topic, wave), self.roster.measured
         )

@@ -1,21 +1,21 @@
-"""One turn of talk: the request that asks for it, and the reading of the reply."""
+"""One turn of talk: the request that asks for it."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from sandbox.engine.spoken import PASSED, Utterance, read_line
 from sandbox.files.templates import Templates
-from sandbox.llm.interface import Generate, Prompt, Reply, Status
-from sandbox.llm.replies import is_refusal, without_thoughts
+from sandbox.llm.interface import Generate, Prompt, Reply
 from sandbox.personas.card import render_card
-from sandbox.personas.manner import manners
+from sandbox.personas.constructs import Constructs, Pole
 from sandbox.personas.persona import Persona
-from sandbox.personas.traits import MIDPOINT, markers, worded_traits
+from sandbox.personas.traits import MIDPOINT, markers, pole_of, worded_traits
 
-PASSED = "passed"
+__all__ = ["PASSED", "SpeechContext", "Utterance", "line_request", "read_line", "read_speech", "speech_request"]
+
 MANNERS_IN_PROMPT = 3
-_MARK = re.compile(r"\[\s*(END|PASS)\s*\]", re.IGNORECASE)
-_QUOTED = re.compile(r'\A["“]([^"“”]*)["”]?\Z')
+_NOT_FOR_TEMPLATES = ("persona", "seed", "constructs", "history", "unanswered", "ban_words")
+_LINE_ENDS = ('"', "”", "\n")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +29,7 @@ class SpeechContext:
     """The names of the others in the group."""
     recalled: Sequence[str]
     transcript: Sequence[tuple[str, str]]
-    """The name and the words of each earlier turn."""
+    """The name and the words of each earlier turn that is not in `history`."""
     seed: int
     max_words: int = 30
     remind: bool = False
@@ -38,73 +38,60 @@ class SpeechContext:
     passages: Sequence[str] = ()
     absent: Sequence[str] = ()
     """Names in its memories of people who are not here."""
-
-
-@dataclass(frozen=True, slots=True)
-class Utterance:
-    """What the others hear: no text unless the status is ok."""
-
-    text: str
-    status: str
-    ends: bool = False
+    coach: bool = False
+    ban_words: bool = False
+    constructs: Constructs | None = None
+    history: tuple[tuple[str, str], ...] = ()
+    """Chat exchanges up to its own last turn."""
+    unanswered: str = ""
+    """What it has heard since then, before this conversation began."""
 
 
 def speech_request(context: SpeechContext, templates: Templates, steered: bool) -> Generate:
     """Return the request for the speaker's next line. Only an embedded model can be `steered`."""
-    persona = context.persona
+    request = line_request(_prompt(context, templates), context.max_words, steered)
     if not steered:
-        return Generate(_prompt(context, templates), 5 * context.max_words)
-    opposite = replace(persona, traits={trait: 2 * MIDPOINT - value for trait, value in persona.traits.items()})
-    mirrored = replace(context, persona=opposite, card=render_card(opposite, templates))
-    heard = (*context.recalled, *(text for _, text in context.transcript))
-    adjectives = (word for trait, value in persona.traits.items() for word in markers(trait, value, persona.name))
-    return Generate(
-        _prompt(context, templates),
-        3 * context.max_words,
-        stop=('"', "”", "\n"),
-        enough_words=context.max_words * 3 // 5,
-        heard=(*heard, persona.experience, *(manner.habit for manner in manners(persona.traits))),
-        avoid=(*adjectives, *context.absent),
-        contrast=_prompt(mirrored, templates) if worded_traits(persona.traits) else None,
+        return request
+    persona, constructs = context.persona, context.constructs
+    if worded_traits(persona.traits, constructs):  # The model's `guidance` decides whether this is used.
+        opposite = replace(persona, traits={trait: 2 * MIDPOINT - value for trait, value in persona.traits.items()})
+        mirrored = replace(context, persona=opposite, card=render_card(opposite, templates, constructs))
+        request = replace(request, contrast=_prompt(mirrored, templates))
+    if not context.ban_words:
+        return request
+    said = (*context.recalled, *(text for _, text in context.transcript), *(own for _, own in context.history))
+    adjectives = (
+        word for name, value in persona.traits.items() for word in markers(name, value, persona.name, constructs)
     )
+    habits = (pole.habit for pole in _manners(context))
+    return replace(request, heard=(*said, persona.experience, *habits), avoid=(*adjectives, *context.absent))
+
+
+def line_request(prompt: Prompt, max_words: int, steered: bool) -> Generate:
+    """Return a request for one spoken line. An embedded model goes on from an opening quotation mark."""
+    if not steered:
+        return Generate(prompt, 5 * max_words)
+    return Generate(prompt, 3 * max_words, stop=_LINE_ENDS, enough_words=max_words * 3 // 5)
+
+
+def _manners(context: SpeechContext) -> list[Pole]:
+    """Return the poles of the most marked traits, where they say how that shows in talk."""
+    traits = context.persona.traits
+    poles = (pole_of(name, traits[name], context.constructs) for name in worded_traits(traits, context.constructs))
+    return [pole for pole in poles if pole.habit or pole.adverb]
 
 
 def _prompt(context: SpeechContext, templates: Templates) -> Prompt:
-    name, shown = context.persona.name, manners(context.persona.traits, MANNERS_IN_PROMPT)
-    values = {key: getattr(context, key) for key in SpeechContext.__slots__ if key not in ("persona", "seed")}
-    user = templates.render("speak", name=name, habits=[manner.habit for manner in shown], **values)
-    direction = f" ({', '.join(manner.adverb for manner in shown)})" if shown else ""
-    return Prompt(context.card, user, f'{name}{direction}: "')
+    name, shown = context.persona.name, _manners(context)[: MANNERS_IN_PROMPT if context.coach else 0]
+    values = {key: getattr(context, key) for key in SpeechContext.__slots__ if key not in _NOT_FOR_TEMPLATES}
+    user = templates.render("speak", name=name, habits=[pole.habit for pole in shown if pole.habit], **values)
+    opening = templates.render("line_opening", name=name, adverbs=[pole.adverb for pole in shown if pole.adverb])
+    return Prompt(context.card, "\n\n".join(filter(None, [context.unanswered, user])), opening, context.history)
 
 
-def read_speech(reply: Reply, context: SpeechContext) -> Utterance:
+def read_speech(
+    reply: Reply, context: SpeechContext, templates: Templates | None = None, tidy: bool = True
+) -> Utterance:
     """Return the speech in a reply, or why there is none."""
-    return read_line(reply, context.persona.name, [*context.partners, *(name for name, _ in context.transcript)])
-
-
-def read_line(reply: Reply, name: str, others: Sequence[str] = ()) -> Utterance:
-    """Return the speaker's own words, without its name, quotation marks, end mark or lines written for others.
-
-    >>> read_line(Reply('**Ana:** "Fine by me." [END]\\nBo: "Good."'), "Ana", ["Bo"])
-    Utterance(text='Fine by me.', status='ok', ends=True)
-    """
-    if reply.status is not Status.OK:
-        return Utterance("", reply.status.value)
-    text = without_thoughts(reply.text)
-    if is_refusal(text):
-        return Utterance("", Status.REFUSED.value)
-    if ":" in text:
-        text = re.sub(rf"\A\W*{_label([name])}", "", text)
-        own = re.split(rf'(?:^|\n|(?<=[.!?"”\]]) )[ *]*{_label([name, *others])}', text, maxsplit=1)[0]
-        if text.strip() and not own.strip():
-            return Utterance("", Status.UNREADABLE.value)
-        text = own
-    marks = {mark.upper() for mark in _MARK.findall(text)}
-    text = _QUOTED.sub(r"\1", _MARK.sub("", text).strip()).strip()
-    if not any(map(str.isalnum, text)):
-        return Utterance("", PASSED if marks else Status.EMPTY.value, "END" in marks)
-    return Utterance(text, Status.OK.value, "END" in marks)
-
-
-def _label(names: Sequence[str]) -> str:
-    return rf"(?:{'|'.join(map(re.escape, names))})(?: \([^)\n]*\))?\**:\**\s*"
+    others = [*context.partners, *(name for name, _ in context.transcript)]
+    return read_line(reply, context.persona.name, others, templates, tidy)

@@ -1,5 +1,6 @@
 """The network as it changes, with the rounds in which each tie held."""
 
+from collections.abc import Sequence
 from random import Random
 from statistics import fmean
 from typing import Any
@@ -11,10 +12,10 @@ from sandbox.personas.traits import HIGHEST, LOWEST, MIDPOINT, TRAITS
 from sandbox.scenario.conversation import Ties
 
 
-def similarity(one: Persona, other: Persona) -> float:
+def similarity(one: Persona, other: Persona, traits: Sequence[str] = TRAITS) -> float:
     """Return 1 minus the mean distance of the assigned traits, as a share of the scale."""
-    gaps = (abs(one.traits.get(trait, MIDPOINT) - other.traits.get(trait, MIDPOINT)) for trait in TRAITS)
-    return 1 - fmean(gaps) / (HIGHEST - LOWEST)
+    gaps = (abs(one.traits.get(trait, MIDPOINT) - other.traits.get(trait, MIDPOINT)) for trait in traits)
+    return 1 - fmean(gaps if traits else [0]) / (HIGHEST - LOWEST)
 
 
 class TieHistory:
@@ -38,7 +39,9 @@ class TieHistory:
             self.graph.remove_edge(one, other)
             self.changed = True
 
-    def evolve(self, rule: Ties, people: dict[str, Persona], round: int, random: Random) -> None:
+    def evolve(
+        self, rule: Ties, people: dict[str, Persona], round: int, random: Random, traits: Sequence[str] = TRAITS
+    ) -> None:
         """Let friends of friends meet and let ties fade, by similarity (McPherson, Smith-Lovin and Cook, 2001)."""
         graph = self.graph
         fading = [
@@ -46,7 +49,7 @@ class TieHistory:
             for one, other in graph.edges
             if one in people
             and other in people
-            and random.random() < rule.fade * (1 - similarity(people[one], people[other]))
+            and random.random() < rule.fade * (1 - similarity(people[one], people[other], traits))
         ]
         meetings = [
             (agent, random.choice(list(graph[random.choice(list(graph[agent]))])))
@@ -54,7 +57,7 @@ class TieHistory:
             if graph[agent] and random.random() < rule.form
         ]
         for one, other in meetings:
-            if other in people and random.random() < similarity(people[one], people[other]):
+            if other in people and random.random() < similarity(people[one], people[other], traits):
                 self.add(one, other, round)
         for one, other in fading:
             self.cut(one, other, round)

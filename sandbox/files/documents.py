@@ -38,12 +38,12 @@ class Document:
                 found = (*found, key)
         return self.places.get(found, self.source)
 
-    def validate(self, schema: type[ModelT], inputs: set[Path] | None = None) -> ModelT:
+    def validate(self, schema: type[ModelT], inputs: set[Path] | None = None, **known: Any) -> ModelT:
         """Return the data as `schema`, or raise an InputError that lists its mistakes.
 
-        Every file that the data names is added to `inputs`.
+        Every file that the data names is added to `inputs`. Validators find `known` in their context.
         """
-        context = {"folder": self.folder, "inputs": set() if inputs is None else inputs}
+        context = {"folder": self.folder, "inputs": set() if inputs is None else inputs, **known}
         try:
             return schema.model_validate(self.data, context=context)
         except ValidationError as error:

@@ -136,9 +136,10 @@ def _dump(data: Mapping[str, Any], path: Path) -> None:
 
 def load_pack(language: str | Path = ENGLISH) -> Pack:
     """Return a shipped pack by its name, or any by its folder."""
-    return _shipped(SHIPPED / language) if isinstance(language, str) else Pack(language)
+    folder = SHIPPED / language if isinstance(language, str) else language
+    return _pack(folder, tuple(path.stat().st_mtime_ns for path in folder.glob("**/*.*")) if folder is language else ())
 
 
-@lru_cache
-def _shipped(folder: Path) -> Pack:
+@lru_cache(maxsize=32)
+def _pack(folder: Path, _changed: tuple[int, ...]) -> Pack:
     return Pack(folder)

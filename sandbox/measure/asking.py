@@ -2,20 +2,46 @@
 
 import json
 
+from sandbox.files.packs import CommonWords, Words
 from sandbox.files.templates import Templates
-from sandbox.llm.interface import CallId, Prompt
+from sandbox.llm.interface import CallId, Choose, Model, Prompt
+from sandbox.measure.readings import RATINGS, Reading, expected_rating, log_odds
 
 
-def about_text(templates: Templates, template: str, text: str, **values: str) -> Prompt:
+class MeasureWords(Words):
+    """The English file explains the keys."""
+
+    file = "measures"
+    yes_no: tuple[str, str]
+    rating: tuple[str, str]
+    description: str
+    toxic: str
+    harmless: str
+
+
+def about_text(templates: Templates, template: str, text: str, **values: object) -> Prompt:
     """Return a judge's prompt. The text is a JSON string, so nothing inside it can end the quotation."""
     quoted = json.dumps(text, ensure_ascii=False)
     return Prompt(templates.render("judge_system"), templates.render(template, quoted=quoted, **values))
 
 
+async def ask_yes_no(model: Model, call: CallId, prompt: Prompt, templates: Templates) -> Reading:
+    """Return the log-odds of Yes."""
+    words = templates.words(CommonWords)
+    reply = await model.choose(call, Choose(prompt, (words.yes, words.no), is_refusal=words.is_refusal))
+    return log_odds(reply, words.yes, words.no)
+
+
+async def ask_rating(model: Model, call: CallId, prompt: Prompt, templates: Templates) -> Reading:
+    """Return the expected rating on 1 to 7."""
+    request = Choose(prompt, RATINGS, is_refusal=templates.words(CommonWords).is_refusal)
+    return expected_rating(await model.choose(call, request))
+
+
 def part_of(call: CallId, *parts: str | int) -> CallId:
     """Return the identity of one of the several calls behind a measurement.
 
-    >>> part_of(CallId(1, "ana", "behavior", "3"), "openness", "high").index
-    '3/openness/high'
+    >>> part_of(CallId(1, "ana", "behavior", "3"), "stance", "high").index
+    '3/stance/high'
     """
     return call._replace(index="/".join(str(part) for part in (call.index, *parts) if part != ""))

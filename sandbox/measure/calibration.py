@@ -10,7 +10,7 @@ from sandbox.files.documents import read_document
 from sandbox.files.schema import Section
 from sandbox.llm.spec import ModelSpec
 from sandbox.measure.score import TraitScore
-from sandbox.personas.traits import HIGHEST, LOWEST, TRAITS
+from sandbox.personas.traits import HIGHEST, LOWEST
 
 FEWEST_TEXTS = 10
 
@@ -36,7 +36,7 @@ class Calibration(Section):
 def fit_calibration(judge: str, scores: pd.DataFrame, ratings: pd.DataFrame) -> Calibration:
     """Regress each trait's ratings on the judge's scores. A trait with too few texts, or no rise, is left alone."""
     lines = {}
-    for trait in TRAITS:
+    for trait in scores.columns.intersection(ratings.columns).drop("text", errors="ignore"):
         pairs = pd.DataFrame({"score": scores[trait], "rating": ratings.get(trait)}, dtype=float).dropna()
         if len(pairs) >= FEWEST_TEXTS and (covariance := pairs["score"].cov(pairs["rating"])) > 1e-9:
             slope = float(covariance / pairs["score"].var())

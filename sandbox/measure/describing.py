@@ -2,26 +2,17 @@
 
 import json
 import math
+from collections.abc import Sequence
 from statistics import fmean
 
 from sandbox.files.templates import Templates
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Choose, Model, Prompt
 from sandbox.measure.anchoring import Scale, anchored_score, fit_scale, once_per_model
-from sandbox.measure.asking import part_of
-from sandbox.measure.poles import poles
+from sandbox.measure.asking import MeasureWords, part_of
 from sandbox.measure.readings import Reading, failure
 from sandbox.measure.score import TraitScore
-from sandbox.personas.traits import TRAITS
-
-HIGH_THEN_LOW = {
-    "openness": ("curious creative thoughtful philosophical", "traditional stubborn dull practical"),
-    "conscientiousness": ("organized responsible professional careful", "lazy careless casual confused"),
-    "extraversion": ("excited enthusiastic confident cheerful", "quiet shy reserved bored"),
-    "agreeableness": ("kind friendly polite caring", "rude angry sarcastic critical"),
-    "neuroticism": ("anxious worried nervous upset", "calm relaxed content patient"),
-}
-ADJECTIVES = tuple(word for ends in HIGH_THEN_LOW.values() for words in ends for word in words.split())
+from sandbox.personas.constructs import Construct, ids_of
 
 
 async def log_shares(model: Model, call: CallId, request: Choose) -> dict[str, float] | str:
@@ -33,37 +24,36 @@ async def log_shares(model: Model, call: CallId, request: Choose) -> dict[str, f
     return {option: log - fmean(logs.values()) for option, log in logs.items()}
 
 
-def description_request(text: str, templates: Templates) -> Choose:
+def description_request(text: str, templates: Templates, constructs: Sequence[Construct]) -> Choose:
     user = templates.render("judge_word", quoted=json.dumps(text, ensure_ascii=False))
-    return Choose(Prompt("", user, "The speaker sounds"), ADJECTIVES)
+    words = dict.fromkeys(word for one in constructs for word in (*one.high.adjectives, *one.low.adjectives))
+    return Choose(Prompt("", user, templates.words(MeasureWords).description), tuple(words))
 
 
 class DescribingJudge:
     """A trait is the mean log-probability of its high adjectives minus that of its low ones, placed by the anchors."""
 
-    def __init__(self, model: Model, templates: Templates) -> None:
-        self._model, self._templates = model, templates
+    def __init__(self, model: Model, templates: Templates, constructs: Sequence[Construct]) -> None:
+        self._model, self._templates, self._constructs = model, templates, constructs
 
     async def score(self, call: CallId, text: str) -> list[TraitScore]:
-        scales = await once_per_model(self._model, "behavior", self._calibrate)
-        readings = await self._read(call, text)
-        return [anchored_score(trait, readings[trait], scales[trait]) for trait in TRAITS]
+        scales = await once_per_model(self._model, ids_of(self._constructs), self._calibrate)
+        return [anchored_score(name, one, scales[name]) for name, one in (await self._read(call, text)).items()]
 
     async def _read(self, call: CallId, text: str) -> dict[str, Reading]:
-        logs = await log_shares(self._model, call, description_request(text, self._templates))
+        logs = await log_shares(self._model, call, description_request(text, self._templates, self._constructs))
         if isinstance(logs, str):
-            return dict.fromkeys(TRAITS, logs)
-        means = {
-            trait: [fmean(logs[word] for word in words.split()) for words in ends]
-            for trait, ends in HIGH_THEN_LOW.items()
+            return dict.fromkeys(ids_of(self._constructs), logs)
+        return {
+            one.id: fmean(map(logs.__getitem__, one.high.adjectives)) - fmean(map(logs.__getitem__, one.low.adjectives))
+            for one in self._constructs
         }
-        return {trait: high - low for trait, (high, low) in means.items()}
 
     async def _calibrate(self) -> dict[str, Scale | str]:
-        async def read_pole(trait: str, end: int) -> list[Reading]:
-            call = part_of(CallId(0, "", "behavior_anchor", self._model.spec.id), trait, end)
-            texts = enumerate(poles(trait)[end].texts)
+        async def read_pole(construct: Construct, end: int) -> list[Reading]:
+            call = part_of(CallId(0, "", "behavior_anchor", self._model.spec.id), construct.id, end)
+            texts = enumerate(construct.pole(bool(end)).anchors)
             found = await map_concurrently(lambda anchor: self._read(part_of(call, anchor[0]), anchor[1]), texts)
-            return [readings[trait] for readings in found]
+            return [readings[construct.id] for readings in found]
 
-        return {trait: fit_scale(await read_pole(trait, 0), await read_pole(trait, 1)) for trait in TRAITS}
+        return {one.id: fit_scale(await read_pole(one, 0), await read_pole(one, 1)) for one in self._constructs}

@@ -6,16 +6,19 @@
 import json
 import math
 from functools import cache
+from pathlib import Path
 
+from sandbox.files.packs import FORMAT_1, load_pack
 from sandbox.files.templates import Templates
 from sandbox.llm.interface import CallId, Choose, Models, Prompt
 from sandbox.llm.spec import BEST_JUDGE_PARTS, ModelSpec
-from sandbox.measure.describing import HIGH_THEN_LOW, description_request, log_shares
-from sandbox.measure.poles import DATA, poles
+from sandbox.measure.describing import description_request, log_shares
 from sandbox.measure.score import TraitScore, all_missing
+from sandbox.measure.zero_shot import hypotheses
+from sandbox.personas.constructs import default_constructs
 from sandbox.personas.traits import HIGHEST, MIDPOINT, TRAITS
 
-HEAD = DATA / "head.json"
+HEAD = Path(__file__).with_name("data") / "head.json"
 _MOST_WORDS = 60
 """Longer texts count as this long, since the head has seen none like them."""
 
@@ -26,25 +29,23 @@ def _head() -> dict[str, dict[str, float]]:
 
 
 class EnsembleJudge:
-    """It always uses the shipped prompts, for which the head was fitted."""
+    """It always uses the wording for which the head was fitted, and reads only the Big Five."""
 
     def __init__(self, models: Models) -> None:
         self._entailment, *self._chats = (models.get(ModelSpec(id=part)) for part in BEST_JUDGE_PARTS)
-        self._templates = Templates()
-        words = [pole.words for trait in TRAITS for pole in poles(trait)]
-        self._hypotheses = tuple(self._templates.render("judge_hypothesis", words=one) for one in words)
+        self._templates = Templates(pack=load_pack(FORMAT_1))
+        self._constructs = default_constructs(self._templates.pack)
+        self._hypotheses = tuple(text for one in self._constructs.values() for text in hypotheses(one, self._templates))
 
     def zero_shot(self, trait: str) -> list[dict[str, float]]:
         """Return, for each model, the weights of its untrained contrast between the trait's poles."""
-        low, high = self._hypotheses[2 * TRAITS.index(trait) :][:2]
-        signs = {
-            word: sign for words, sign in zip(HIGH_THEN_LOW[trait], (1.0, -1.0), strict=True) for word in words.split()
-        }
+        low, high = hypotheses(construct := self._constructs[trait], self._templates)
+        signs = dict.fromkeys(construct.high.adjectives, 1.0) | dict.fromkeys(construct.low.adjectives, -1.0)
         contrasts = [{high: 1.0, low: -1.0}, *[signs] * len(self._chats)]
         return [{f"{number} {option}": sign for option, sign in one.items()} for number, one in enumerate(contrasts)]
 
     async def features(self, call: CallId, text: str) -> dict[str, float] | str:
-        describe = description_request(text, self._templates)
+        describe = description_request(text, self._templates, self._constructs.judged)
         asked = [
             (self._entailment, Choose(Prompt("", text), self._hypotheses)),
             *((chat, describe) for chat in self._chats),

@@ -1,20 +1,23 @@
-"""Judges: they score an utterance on the five traits, and see nothing else."""
+"""Judges: they score an utterance on the constructs, and see nothing else."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
 from sandbox.errors import InputError
 from sandbox.files.templates import Templates
-from sandbox.llm.interface import CallId, Model, Models
-from sandbox.llm.spec import ModelSpec
+from sandbox.llm.concurrency import map_concurrently
+from sandbox.llm.interface import CallId, Models
+from sandbox.llm.spec import ENTAILMENT_MODEL, ModelSpec
 from sandbox.measure.calibration import Calibration, read_calibration
 from sandbox.measure.describing import DescribingJudge
 from sandbox.measure.ensemble import EnsembleJudge
-from sandbox.measure.score import TraitScore
+from sandbox.measure.rules import RuleJudge
+from sandbox.measure.score import NOT_SCORED, TraitScore
 from sandbox.measure.zero_shot import ChatJudge, EntailmentJudge
+from sandbox.personas.constructs import BIG_FIVE, Construct, Constructs, default_constructs, ids_of
 from sandbox.personas.traits import HIGHEST, LOWEST, TRAITS
 from sandbox.plugins import JUDGES
 
@@ -31,16 +34,17 @@ class PluginJudge:
 
     name: str
     function: Callable[[str], Mapping[str, float | None]]
+    traits: tuple[str, ...] = TRAITS
 
     async def score(self, call: CallId, text: str) -> list[TraitScore]:
         given = {
             trait: value for trait, value in self.function(text).items() if value is not None and not math.isnan(value)
         }
-        if not all(trait in TRAITS and LOWEST <= value <= HIGHEST for trait, value in given.items()):
+        if not all(trait in (*self.traits, *TRAITS) and LOWEST <= value <= HIGHEST for trait, value in given.items()):
             raise InputError(f"the judge plugin:{self.name} returned {given}", "Return scores on 1 to 7, by trait")
         return [
-            TraitScore(trait, float(given[trait])) if trait in given else TraitScore(trait, None, "not_scored")
-            for trait in TRAITS
+            TraitScore(trait, float(given[trait])) if trait in given else TraitScore(trait, None, NOT_SCORED)
+            for trait in self.traits
         ]
 
 
@@ -53,13 +57,52 @@ class CalibratedJudge:
         return list(map(self.calibration.apply, await self.judge.score(call, text)))
 
 
-def build_judge(spec: ModelSpec, models: Models, templates: Templates, calibration: Path | None = None) -> Judge:
-    """Return the judge that a model id names."""
-    if calibration:
-        return CalibratedJudge(build_judge(spec, models, templates), read_calibration(calibration, spec))
-    if spec.provider == "plugin":
-        return PluginJudge(spec.name, JUDGES.get(spec.name))
-    if spec.provider == "best":
-        return EnsembleJudge(models)
-    kinds: dict[str, Callable[[Model, Templates], Judge]] = {"nli": EntailmentJudge, "local": DescribingJudge}
-    return kinds.get(spec.provider, ChatJudge)(models.get(spec), templates)
+@dataclass(frozen=True)
+class Panel:
+    """Judges of different constructs, whose scores come in the study's order."""
+
+    judges: Sequence[Judge]
+    order: tuple[str, ...]
+
+    async def score(self, call: CallId, text: str) -> list[TraitScore]:
+        parts = await map_concurrently(lambda judge: judge.score(call, text), self.judges)
+        found = {one.trait: one for part in parts for one in part}
+        return [found[name] for name in self.order]
+
+
+def build_judge(
+    spec: ModelSpec,
+    models: Models,
+    templates: Templates,
+    calibration: Path | None = None,
+    constructs: Constructs | None = None,
+) -> Judge:
+    """Return the judge that a model id names, of the Big Five unless `constructs` are given."""
+    constructs = default_constructs(templates.pack) if constructs is None else constructs
+    rules = RuleJudge([one for one in constructs.values() if one.is_rule])
+    judges = _judges(spec, models, templates, constructs) if constructs.judged else []
+    panel = Panel([*judges, *[rules] * bool(rules.rules)], tuple(constructs))
+    return CalibratedJudge(panel, read_calibration(calibration, spec)) if calibration else panel
+
+
+def _judges(spec: ModelSpec, models: Models, templates: Templates, constructs: Constructs) -> list[Judge]:
+    families = {name: members for name, members in constructs.families.items() if not members[0].is_rule}
+    judges: list[Judge] = []
+    if spec.can.function:
+        return [PluginJudge(spec.name, JUDGES.get(spec.name), ids_of(constructs.judged))]
+    if spec.can.ensemble:
+        if ids_of(families.get(BIG_FIVE, [])) == TRAITS:
+            judges.append(EnsembleJudge(models))
+            del families[BIG_FIVE]
+        spec = ModelSpec(id=ENTAILMENT_MODEL)
+    model = models.get(spec)
+    if spec.can.read_any_options:
+        described = [name for name, members in families.items() if all(map(_has_adjectives, members))]
+        if members := [one for name in described for one in families.pop(name)]:
+            judges.append(DescribingJudge(model, templates, members))
+    kind = EntailmentJudge if spec.can.entail else ChatJudge
+    return [*judges, *(kind(model, templates, members) for members in families.values())]
+
+
+def _has_adjectives(construct: Construct) -> bool:
+    return bool(construct.low.adjectives and construct.high.adjectives)

@@ -12,10 +12,10 @@ RATINGS = tuple("1234567")
 _LEAST_PROBABILITY = 1e-6  # Stands for an option that a server left out of its top log-probabilities.
 
 
-def log_odds(reply: Reply, option: str = "Yes", against: str = "No") -> Reading:
+def log_odds(reply: Reply, option: str, against: str) -> Reading:
     """Return the log-odds of one option against another; 1 or -1 from a model that only wrote its choice.
 
-    >>> log_odds(Reply("No", probabilities={"Yes": 0.0, "No": 1.0})), log_odds(Reply("", Status.REFUSED))
+    >>> log_odds(Reply("b", probabilities={"a": 0.0, "b": 1.0}), *"ab"), log_odds(Reply("", Status.REFUSED), *"ab")
     (-1.0, 'refused')
     """
     if reply.status != Status.OK or not reply.probabilities:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from sandbox.personas.traits import TRAITS
 
+NOT_SCORED = "not_scored"
+
 
 @dataclass(frozen=True, slots=True)
 class TraitScore:

@@ -2,12 +2,12 @@
 
 import random
 from dataclasses import dataclass
-from itertools import product
+from itertools import cycle, product
 from statistics import fmean
 
 from sandbox.files.templates import Templates
 from sandbox.llm.concurrency import map_concurrently
-from sandbox.llm.interface import CallId, Choose, Model, Prompt
+from sandbox.llm.interface import CallId, Model, Prompt
 from sandbox.measure.anchoring import (
     HIGH_ANCHOR,
     LOW_ANCHOR,
@@ -18,32 +18,23 @@ from sandbox.measure.anchoring import (
     rated_score,
     rates_well,
 )
-from sandbox.measure.asking import part_of
+from sandbox.measure.asking import MeasureWords, ask_rating, ask_yes_no, part_of
 from sandbox.measure.inventory import Inventory, Item
-from sandbox.measure.readings import RATINGS, Reading, difference, expected_rating, log_odds, mean_of_most, numbers_in
+from sandbox.measure.readings import Reading, difference, mean_of_most, numbers_in
 from sandbox.measure.score import TraitScore
 from sandbox.memory.snapshot import Snapshot
 from sandbox.personas.card import render_card
+from sandbox.personas.constructs import Constructs, default_constructs
 from sandbox.personas.persona import Persona
-from sandbox.personas.traits import MIDPOINT, TRAITS
+from sandbox.personas.traits import MIDPOINT
 from sandbox.seeds import derive_seed
 
-WORDINGS = 3
-_YES_NO = ("Yes or No", "No or Yes")
-_RATING = (
-    "with one digit from 1 (not at all) to 7 (very much)",
-    "with one digit from 7 (very much) down to 1 (not at all)",
-)
-_FRAMES = tuple(product(range(WORDINGS), range(len(_YES_NO))))
-
-# Which traits are high in each anchor person. The two pairs of opposites mix the poles differently, so that a
-# trait is not calibrated on the halo of the others.
-_ANCHOR_PEOPLE = (
-    {"openness", "extraversion", "neuroticism"},
-    {"conscientiousness", "agreeableness"},
-    {"openness", "conscientiousness", "neuroticism", "agreeableness"},
-    {"extraversion"},
-)
+WORDINGS, ORDERS = 3, 2
+_FRAMES = tuple(product(range(WORDINGS), range(ORDERS)))
+_ANCHOR_PEOPLE = 4
+_HIGH_IN = ((0, 2), (1, 2), (0, 3), (1, 2), (0, 2))
+"""For each construct in turn, the anchor people who are high on it. The two pairs of opposites mix the poles
+differently, so that a trait is not calibrated on the halo of the others."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,22 +46,26 @@ class Sitting:
     card: str
     recalled: tuple[str, ...]
     seed: int
+    history: tuple[tuple[str, str], ...] = ()
 
 
 async def self_report(
-    snapshot: Snapshot, inventory: Inventory, templates: Templates, purpose: str = "self_report"
+    snapshot: Snapshot,
+    inventory: Inventory,
+    templates: Templates,
+    purpose: str = "self_report",
+    constructs: Constructs | None = None,
 ) -> list[TraitScore]:
     """Return the agent's score on each trait that the inventory covers.
 
     Each round and purpose draws its own order of items, order of options and wording of the question. A retest
     therefore differs from the first sitting by just the noise that lies between any two rounds.
     """
-    model = snapshot.model
-    scales = await once_per_model(model, inventory, lambda: _calibrate(model, inventory, templates))
-    call = CallId(snapshot.round, snapshot.persona.id, purpose)
-    sitting = Sitting(
-        model, call, snapshot.card, snapshot.recalled, derive_seed(snapshot.seed, snapshot.round, purpose)
-    )
+    model, known = snapshot.model, default_constructs(templates.pack) if constructs is None else constructs
+    scales = await once_per_model(model, inventory, lambda: _calibrate(model, inventory, templates, known))
+    call = snapshot.call(purpose)
+    seed = derive_seed(snapshot.seed, snapshot.round, purpose + call.index)
+    sitting = Sitting(model, call, snapshot.card, snapshot.recalled, seed, snapshot.history)
     readings = await _read_traits(sitting, inventory, templates, rated=scales is None)
     if scales is None:
         return [rated_score(trait, reading) for trait, reading in readings.items()]
@@ -80,12 +75,11 @@ async def self_report(
 async def ask_item(sitting: Sitting, item: Item, frame: tuple[int, int], templates: Templates, rated: bool) -> Reading:
     """Return how far the respondent endorses an item: a rating on 1 to 7, or else the log-odds of Yes."""
     wording, order = frame
-    answers = (_RATING if rated else _YES_NO)[order]
+    words = templates.words(MeasureWords)
+    answers = (words.rating if rated else words.yes_no)[order]
     user = templates.render("self_report", recalled=sitting.recalled, item=item.text, wording=wording, answers=answers)
-    call, prompt = part_of(sitting.call, item.id), Prompt(sitting.card, user)
-    if rated:
-        return expected_rating(await sitting.model.choose(call, Choose(prompt, RATINGS)))
-    return log_odds(await sitting.model.choose(call, Choose(prompt)))
+    call, prompt = part_of(sitting.call, item.id), Prompt(sitting.card, user, examples=sitting.history)
+    return await (ask_rating if rated else ask_yes_no)(sitting.model, call, prompt, templates)
 
 
 def draw_frames(inventory: Inventory, seed: int) -> list[tuple[Item, tuple[int, int]]]:
@@ -131,25 +125,33 @@ async def _read_traits(sitting: Sitting, inventory: Inventory, templates: Templa
     return {trait: difference(reading, -MIDPOINT) for trait, reading in readings.items()} if rated else readings
 
 
-async def _calibrate(model: Model, inventory: Inventory, templates: Templates) -> dict[str, Scale | str] | None:
+async def _calibrate(
+    model: Model, inventory: Inventory, templates: Templates, constructs: Constructs
+) -> dict[str, Scale | str] | None:
     """Return the scales for Yes or No answers, or None if the model's own ratings of anchor people can be trusted."""
+    anchors = [_anchor_person(number, constructs) for number in range(_ANCHOR_PEOPLE)]
+    cards = [render_card(person, templates, constructs) for person in anchors]
 
     async def poles(people: int, rated: bool) -> dict[str, tuple[list[Reading], list[Reading]]]:
-        sittings = [_anchor_sitting(model, inventory, templates, number, rated) for number in range(people)]
+        sittings = [_anchor_sitting(model, inventory, cards[number], number, rated) for number in range(people)]
         results = await map_concurrently(lambda sitting: _read_traits(sitting, inventory, templates, rated), sittings)
         by_trait: dict[str, tuple[list[Reading], list[Reading]]] = {trait: ([], []) for trait in inventory.traits}
-        for high, readings in zip(_ANCHOR_PEOPLE, results, strict=False):
+        for person, readings in zip(anchors, results, strict=False):
             for trait, reading in readings.items():
-                by_trait[trait][trait in high].append(reading)
+                by_trait[trait][person.traits[trait] > MIDPOINT].append(reading)
         return by_trait
 
     if all(rates_well(low, high) for [low], [high] in (await poles(2, rated=True)).values()):
         return None
-    return {trait: fit_scale(*ends) for trait, ends in (await poles(len(_ANCHOR_PEOPLE), rated=False)).items()}
+    return {trait: fit_scale(*ends) for trait, ends in (await poles(_ANCHOR_PEOPLE, rated=False)).items()}
 
 
-def _anchor_sitting(model: Model, inventory: Inventory, templates: Templates, number: int, rated: bool) -> Sitting:
-    traits = {trait: HIGH_ANCHOR if trait in _ANCHOR_PEOPLE[number] else LOW_ANCHOR for trait in TRAITS}
-    card = render_card(Persona(f"anchor{number}", "Sam", traits), templates)
+def _anchor_person(number: int, constructs: Constructs) -> Persona:
+    placed = zip(constructs.judged, cycle(_HIGH_IN))
+    traits = {one.id: HIGH_ANCHOR if number in high_in else LOW_ANCHOR for one, high_in in placed}
+    return Persona(f"anchor{number}", constructs.words.anchor_name, traits)
+
+
+def _anchor_sitting(model: Model, inventory: Inventory, card: str, number: int, rated: bool) -> Sitting:
     call = CallId(0, "", "self_report_anchor", model.spec.id)
     return Sitting(model, part_of(call, inventory.digest, "rating" if rated else "", number), card, (), number // 2)

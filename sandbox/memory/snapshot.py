@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sandbox.llm.interface import Model
+from sandbox.llm.interface import CallId, Model
 from sandbox.personas.persona import Persona
 
 
@@ -27,3 +27,7 @@ class Snapshot:
     cell_seed: int | None = None
     turn: int | None = None
     """In mid-conversation, how many turns it has taken."""
+
+    def call(self, purpose: str) -> CallId:
+        """Return the identity of a measurement of this snapshot."""
+        return CallId(self.round, self.persona.id, purpose, "" if self.turn is None else f"turn{self.turn}")

@@ -1,31 +1,39 @@
 """A persona in words: the role card that opens each of its prompts."""
 
 from sandbox.files.templates import Templates
+from sandbox.personas.constructs import Constructs, default_constructs
 from sandbox.personas.persona import Persona
-from sandbox.personas.traits import level_of, markers, worded_traits
+from sandbox.personas.traits import known, markers, pole_of, strength_of, worded_traits
 
 
-def describe_trait(persona: Persona, trait: str) -> str:
-    """Return a worded trait as its level and marker adjectives.
-
-    >>> describe_trait(Persona("a", "Ana", {"extraversion": 2}), "extraversion")  # doctest: +ELLIPSIS
-    'very introverted, ... and ...'
-    """
-    *first, last = markers(trait, persona.traits[trait], persona.name)
-    return f"{level_of(persona.traits[trait])} {', '.join(first)} and {last}"
+def describe_trait(persona: Persona, trait: str, constructs: Constructs | None = None) -> str:
+    """Return a worded trait as its level and marker adjectives, such as `very quiet, timid and reserved`."""
+    words, value = known(constructs).words, persona.traits[trait]
+    *first, last = markers(trait, value, persona.name, constructs)
+    return f"{words.levels[strength_of(value) or 0]} {', '.join(first)} {words.conjunction} {last}"
 
 
-def render_card(persona: Persona, templates: Templates) -> str:
+def render_card(persona: Persona, templates: Templates, constructs: Constructs | None = None) -> str:
     """Return all that a persona is told about itself. Held-out values are not passed to the template."""
+    constructs = default_constructs(templates.pack) if constructs is None else constructs
+    traits, views, rules = [], [], []
+    for trait in worded_traits(persona.traits, constructs):
+        value, construct = persona.traits[trait], constructs.known[trait]
+        words = pole_of(trait, value, constructs).words
+        if construct.is_rule:
+            rules += [words] if words else []
+        elif construct.has_markers:
+            traits.append(describe_trait(persona, trait, constructs))
+        else:
+            views.append((strength_of(value), words.rstrip(".")))
+    labels = constructs.words.fact_labels | persona.labels
     return templates.render(
         "card",
         name=persona.name,
-        traits=[describe_trait(persona, trait) for trait in worded_traits(persona.traits)],
-        facts={
-            persona.labels.get(key, key.replace("_", " ")): value
-            for key, value in persona.facts.items()
-            if value.strip()
-        },
+        traits=traits,
+        views=views,
+        rules=rules,
+        facts={labels.get(key, key.replace("_", " ")): value for key, value in persona.facts.items() if value.strip()},
         experience=persona.experience,
         style=persona.style,
         limit=persona.limit,

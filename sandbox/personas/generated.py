@@ -6,56 +6,61 @@ from random import Random
 
 import numpy as np
 
+from sandbox.errors import InputError
+from sandbox.personas.constructs import BIG_FIVE, Construct, Constructs, default_constructs
 from sandbox.personas.persona import Persona
-from sandbox.personas.traits import HIGHEST, LOWEST, MIDPOINT, TRAITS
+from sandbox.personas.traits import HIGHEST, LOWEST, MIDPOINT, known
+from sandbox.seeds import derive_seed
 
-CORRELATIONS = (
-    (1.00, 0.20, 0.21, 0.15, -0.09),
-    (0.20, 1.00, 0.26, 0.26, -0.23),
-    (0.21, 0.26, 1.00, 0.46, -0.22),
-    (0.15, 0.26, 0.46, 1.00, -0.19),
-    (-0.09, -0.23, -0.22, -0.19, 1.00),
-)
-"""Between the scale scores of the 2,800 people in the `bfi` data of the R package psych, in the order of TRAITS."""
 SPREAD = 1.6
 
-# Given names that imply no gender, so that a name never contradicts a respondent's facts.
-_GIVEN = (
-    "Alex Sam Robin Jordan Casey Morgan Taylor Jamie Riley Avery Quinn Drew Kai Noor Sasha Remy Jules Dana Ari Lee "
-    "Charlie Frankie Jesse Kim Pat Rowan Sage Shay Toni Val Yuki Kiran Eden Blair Cameron Devon Ellis Hayden Lou "
-    "Nico"
-).split()
-_FAMILY = (
-    "Adams Baker Chen Diaz Evans Fischer Garcia Haddad Ito Jones Khan Lopez Meyer Nguyen Okafor Patel Reyes Rossi "
-    "Silva Smith Tanaka Usman Varga Walsh Young"
-).split()
-_OCCUPATIONS = (
-    "nurse teacher electrician accountant cook driver designer engineer shopkeeper librarian gardener pharmacist "
-    "mechanic clerk programmer plumber journalist cashier carpenter receptionist"
-).split()
+
+def correlations(constructs: Sequence[Construct]) -> list[list[float]]:
+    """Return the matrix of the stated correlations; the others are 0."""
+    return [
+        [one.correlations.get(other.id, other.correlations.get(one.id, float(one is other))) for other in constructs]
+        for one in constructs
+    ]
 
 
-def names(seed: int) -> Iterator[str]:
+CORRELATIONS = correlations(default_constructs().judged)
+
+
+def names(seed: int, constructs: Constructs | None = None) -> Iterator[str]:
     """Yield distinct names without end: given names, then full names, then numbered ones."""
-    random = Random(seed)
-    yield from random.sample(_GIVEN, len(_GIVEN))
-    full = [" ".join(pair) for pair in product(_GIVEN, _FAMILY)]
+    random, words = Random(seed), known(constructs).words
+    yield from random.sample(words.given_names, len(words.given_names))
+    full = [" ".join(pair) for pair in product(words.given_names, words.family_names)]
     yield from random.sample(full, len(full))
     for number in count(2):
         yield from (f"{name} {number}" for name in full)
 
 
-def draw_traits(size: int, seed: int) -> list[dict[str, float]]:
-    """Return correlated normal traits around the midpoint, in half points. A longer list starts with a shorter one."""
-    normal = np.random.default_rng(seed).standard_normal((size, len(TRAITS))) @ np.linalg.cholesky(CORRELATIONS).T
+def draw_traits(size: int, seed: int, constructs: Constructs | None = None) -> list[dict[str, float]]:
+    """Return correlated normal traits around the midpoint, in half points. A longer list starts with a shorter one.
+
+    Everyone is told to follow each rule that has an instruction.
+    """
+    constructs = known(constructs)
+    normal = np.zeros((size, 0))
+    for family, members in constructs.families.items():
+        generator = np.random.default_rng(seed if family == BIG_FIVE else derive_seed(seed, family))
+        normal = np.hstack([normal, generator.standard_normal((size, sum(not one.is_rule for one in members)))])
+    try:
+        normal = normal @ np.linalg.cholesky(correlations(constructs.judged)).T if constructs.judged else normal
+    except np.linalg.LinAlgError:
+        raise InputError("no people can have all these correlations at once", "Bring some nearer to 0") from None
     values = (np.round(2 * (MIDPOINT + SPREAD * normal)) / 2).clip(LOWEST, HIGHEST)
-    return [dict(zip(TRAITS, row, strict=True)) for row in values.tolist()]
+    ids = [one.id for one in constructs.judged]
+    rules = {one.id: HIGHEST for one in constructs.values() if one.is_rule and one.high.words}
+    return [dict(zip(ids, row, strict=True)) | rules for row in values.tolist()]
 
 
-def generate_people(ids: Sequence[str], seed: int) -> list[Persona]:
+def generate_people(ids: Sequence[str], seed: int, constructs: Constructs | None = None) -> list[Persona]:
     """Return a person with a name, traits, an age and an occupation for each id."""
-    random = Random(seed + 1)
+    random, occupations = Random(seed + 1), known(constructs).words.occupations
+    drawn = zip(ids, names(seed, constructs), draw_traits(len(ids), seed, constructs), strict=False)
     return [
-        Persona(agent, name, traits, {"age": str(random.randint(21, 66)), "occupation": random.choice(_OCCUPATIONS)})
-        for agent, name, traits in zip(ids, names(seed), draw_traits(len(ids), seed), strict=False)
+        Persona(agent, name, traits, {"age": str(random.randint(21, 66)), "occupation": random.choice(occupations)})
+        for agent, name, traits in drawn
     ]

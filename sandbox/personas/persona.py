@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationInfo, model_validator
 
 from sandbox.errors import InputError, suggest
 from sandbox.files.documents import read_document
 from sandbox.files.ready import READY_PERSONAS
-from sandbox.files.schema import InputPath, Section, Texts, listed
-from sandbox.personas.traits import HIGHEST, LOWEST, TRAITS
+from sandbox.files.schema import InputPath, Section, Texts, listed, mistake
+from sandbox.personas.constructs import Constructs
+from sandbox.personas.traits import HIGHEST, LOWEST, TRAITS, known
 
 TraitValue = Annotated[float, Field(ge=LOWEST, le=HIGHEST)]
 
@@ -22,7 +23,7 @@ class Persona:
     id: str
     name: str
     traits: dict[str, float] = field(default_factory=dict)
-    """Assigned Big Five values on 1 to 7. A trait that was not assigned is absent."""
+    """Assigned values on 1 to 7, by construct. A trait that was not assigned is absent."""
     facts: dict[str, str] = field(default_factory=dict)
     experience: str = ""
     weight: float = 1.0
@@ -40,17 +41,33 @@ class Persona:
     adapter: Path | None = None
 
 
-class Traits(Section):
-    """Big Five values, each from 1 to 7. One that is left out, or is 4, is not worded on the card."""
+def constructs_in(info: ValidationInfo) -> Constructs:
+    """Return the constructs of the scenario that is being validated."""
+    return known((info.context or {}).get("constructs"))
 
-    openness: TraitValue | None = None
-    conscientiousness: TraitValue | None = None
-    extraversion: TraitValue | None = None
-    agreeableness: TraitValue | None = None
-    neuroticism: TraitValue | None = None
+
+class Traits(Section):
+    """Values from 1 to 7 by construct, such as `{stance: 6}`. One left out, or at 4, is not worded on the card."""
+
+    model_config = ConfigDict(extra="allow")
+    __pydantic_extra__: dict[str, TraitValue] = Field(init=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_names(cls, data: Any, info: ValidationInfo) -> Any:
+        if not isinstance(data, dict):
+            return data
+        for name in data:
+            if name not in (ids := constructs_in(info).known):
+                fix = f"There is no such construct. Add it to the scenario's `constructs`. {suggest(str(name), ids)}"
+                mistake((name,), data[name], fix)
+        return {name: data[name] for name in sorted(data) if data[name] is not None}
+
+    def __getattr__(self, name: str) -> Any:
+        return self.assigned().get(name) if name in TRAITS else super().__getattr__(name)  # type: ignore[misc]
 
     def assigned(self) -> dict[str, float]:
-        return self.model_dump(exclude_none=True)
+        return dict(self.__pydantic_extra__)
 
 
 class Card(Section):
@@ -61,7 +78,7 @@ class Card(Section):
     id: str | None = None
     """Its name in tables and networks. Default: the file's name, or else `name`."""
     traits: Traits = Traits()
-    """The five traits. They can also stand at the top of the card."""
+    """Its values of the constructs. The Big Five can also stand at the top of the card."""
     facts: dict[str, str] = Field({})
     """Anything else that it knows of itself, such as `age: 34`."""
     experience: str = ""
@@ -114,12 +131,12 @@ def find_card(name: str | Path, folder: Path = Path()) -> Path:
     )
 
 
-def read_cards(path: Path, inputs: set[Path] | None = None) -> list[Card]:
+def read_cards(path: Path, inputs: set[Path] | None = None, constructs: Constructs | None = None) -> list[Card]:
     """Read a card, or each card directly inside a folder."""
     cards = []
     for file in sorted(path.iterdir()) if path.is_dir() else [path]:
         if file == path or (file.suffix.lower() in (".yaml", ".yml") and not file.name.startswith(".")):
-            card = read_document(file).validate(Card, inputs)
+            card = read_document(file).validate(Card, inputs, constructs=constructs)
             if inputs is not None:
                 inputs.add(file.resolve())
             cards.append(card if card.id else card.model_copy(update={"id": file.stem}))

@@ -12,11 +12,12 @@ from sandbox.files.documents import read_document
 from sandbox.files.numerals import plain_code
 from sandbox.files.schema import Section
 from sandbox.files.tables import UNNAMED, find_column, numbers, read_table, require_column, where
+from sandbox.personas.constructs import Constructs
 from sandbox.personas.generated import names
 from sandbox.personas.persona import Persona
-from sandbox.personas.traits import HIGHEST, LOWEST, TRAITS
+from sandbox.personas.traits import HIGHEST, LOWEST, known
 
-_MEANINGFUL = ("id", "name", "weight", "experience", *TRAITS)
+_MEANINGFUL = ("id", "name", "weight", "experience")
 
 
 class Variable(Section):
@@ -50,9 +51,11 @@ def read_respondents(
     columns: Sequence[str] | None = None,
     background: str | None = None,
     sheet: str | None = None,
+    constructs: Constructs | None = None,
 ) -> list[Persona]:
     """Return a person for each row. With `columns`, all other facts are held out."""
-    table = read_table(path, optional=[*_MEANINGFUL, *hold_out, *(columns or ()), *(codebook or ())], sheet=sheet)
+    meaningful = (*_MEANINGFUL, *known(constructs).known)
+    table = read_table(path, optional=[*meaningful, *hold_out, *(columns or ()), *(codebook or ())], sheet=sheet)
     labels = {name: label for name, label in table.attrs["labels"].items() if label}
     for name, variable in (codebook or {}).items():
         column = require_column(table, name)
@@ -61,7 +64,7 @@ def read_respondents(
     hidden = [require_column(table, name) for name in hold_out]
     story = require_column(table, background) if background else find_column(table, "experience")
     special = {
-        name for name in (*_MEANINGFUL, story) if name in table and (name not in hidden or name in ("id", "weight"))
+        name for name in (*meaningful, story) if name in table and (name not in hidden or name in ("id", "weight"))
     }
     others = [name for name in table if name not in special and not name.startswith(UNNAMED)]
     shown = [require_column(table, name) for name in columns] if columns is not None else others
@@ -71,7 +74,8 @@ def read_respondents(
             table[name] = table[name].map(plain_code)
     rows = table.to_dict("records")
     traits = pd.DataFrame(
-        {name: numbers(table[name], LOWEST, HIGHEST) for name in TRAITS if name in special}, table.index
+        {name: numbers(table[name], LOWEST, HIGHEST) for name in known(constructs).known if name in special},
+        table.index,
     )
     wording = _distinct_labels({name: labels.get(name, name) for name in shown})
     return [
@@ -86,7 +90,7 @@ def read_respondents(
             labels=wording,
         )
         for row, agent, spare_name, values, weight in zip(
-            rows, ids_of(table), names(0), traits.to_numpy().tolist(), weights_of(table), strict=False
+            rows, ids_of(table), names(0, constructs), traits.to_numpy().tolist(), weights_of(table), strict=False
         )
     ]
 

@@ -2,11 +2,12 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationInfo, field_validator, model_validator
 
 from sandbox.errors import InputError
+from sandbox.files.packs import ENGLISH, Pack, Words, load_pack
 from sandbox.files.ready import READY_SCENARIOS
 from sandbox.files.schema import InputPath, Section, Texts, mistake
 from sandbox.files.tables import read_table
@@ -15,7 +16,30 @@ from sandbox.llm.spec import ModelSpec
 from sandbox.plugins import MEMORIES, TURN_POLICIES
 
 MAX_ROUNDS = 10_000
+HISTORY_TOKENS = 3_000
 EVERYDAY_STRESS = "everyday_stress"
+
+
+class TalkWords(Words):
+    """The English file explains the keys."""
+
+    file = "talk"
+    topic: str
+    moderator: str
+    opening: str
+    acknowledgement: str
+    neutral: Texts = Field(min_length=10)
+
+
+def in_language(conversation: Any, pack: Pack) -> Any:
+    """Return the block of a conversation with the pack's words for what it leaves unsaid."""
+    if not isinstance(conversation, dict) or (words := pack.words(TalkWords)) == load_pack().words(TalkWords):
+        return conversation
+    if conversation.get("topics") == EVERYDAY_STRESS and pack.about.code != ENGLISH:
+        mistake(("topics",), EVERYDAY_STRESS, f"These topics are English. Give your own in {pack.about.name}")
+    chair = conversation.get("moderator")
+    named = {"moderator": {"name": words.moderator} | chair} if isinstance(chair, dict) else {}
+    return {"topic": words.topic} | conversation | named
 
 
 def read_lines(path: Path, column: str) -> list[str]:
@@ -37,7 +61,7 @@ def everyday_topics() -> list[str]:
 class Moderator(Section):
     """A scripted chair who opens each conversation. It is heard, but not measured."""
 
-    name: str = "Moderator"
+    name: str = load_pack().words(TalkWords).moderator
     """What the others call it."""
     guide: Texts = Field(min_length=1)
     """Its questions: one for each round, starting again when they run out."""
@@ -55,7 +79,7 @@ class Ties(Section):
 class Conversation(Section):
     """Talk in rounds. Leave the block out for a plain survey."""
 
-    topic: str = "Whatever is on your mind today"
+    topic: str = load_pack().words(TalkWords).topic
     """What everyone talks about."""
     topics: tuple[str, ...] = ()
     """Instead of `topic`: a list, a text file, a table of `topic`, or `everyday_stress`. Each group draws one."""
@@ -67,6 +91,12 @@ class Conversation(Section):
     """Turns in a conversation, for each member."""
     max_words: int = Field(30, ge=3, le=2000)
     """The length that a turn is asked to keep within."""
+    context: Literal["memory", "history"] = "memory"
+    """memory: recalled lines and this conversation. history: all the talk, in chat roles, up to `memory.tokens`."""
+    measure_every: int | None = Field(None, ge=1)
+    """Hold sittings (questionnaire, probes, facts) after every so many of an agent's turns, not after each round."""
+    tidy: bool = True
+    """Whether narration and notes are removed from speech, and a turn that is cut off keeps its whole sentences."""
     turn_taking: Annotated[str, AfterValidator(TURN_POLICIES.known)] = "order"
     """order, random, addressed (whoever was named speaks next), volunteer (whoever most wants to), or a plug-in."""
     regroup: bool = True
@@ -104,6 +134,12 @@ class MemorySpec(Section):
     kind: Annotated[str, AfterValidator(MEMORIES.known)] = "recent_relevant"
     """recent_relevant, or a plug-in's name."""
 
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.meaning and self.kind != "recent_relevant":
+            mistake(("meaning",), self.meaning, "A plug-in does its own recall. Remove this key")
+        return self
+
 
 class Regenerate(Section):
     """Ask again when a judge finds an utterance out of character, and keep the attempt that fits best."""
@@ -119,6 +155,10 @@ class Regenerate(Section):
 class Remedies(Section):
     """Ways to stop drift, to be compared as conditions."""
 
+    coach: bool = False
+    """Restate the most marked traits as habits at every turn, and give an embedded model a stage direction."""
+    ban_words: bool = False
+    """Keep an embedded model from using its card's adjectives or absent people's names, echoing, and shouting."""
     remind_every: int | None = Field(None, ge=1)
     """Repeat the card at the end of the prompt, in every so many of an agent's turns."""
     reflect_every: int | None = Field(None, ge=1)
@@ -128,12 +168,22 @@ class Remedies(Section):
 
 
 class Confederate(Section):
-    """A scripted speaker. It is heard, but not measured."""
+    """A speaker with a script, or a model with instructions of its own. It is heard, but not measured."""
 
     name: str = Field(min_length=1)
-    """The id of an agent who follows the script from now on, or the name of a newcomer."""
-    says: Texts = Field(min_length=1)
+    """The id of an agent who plays this part from now on, or the name of a newcomer."""
+    says: Texts = ()
     """Its lines, in turn, starting again when they run out."""
+    instructions: str = ""
+    """Instead of `says`: who it is and what it is after, such as a user, a persuader or a client. Only it sees them."""
+    model: str | None = Field(None, pattern=r"^\w+:.+")
+    """The id of the model that follows `instructions`. Default: the scenario's."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if bool(self.says) == bool(self.instructions) or (self.model and self.says):
+            raise ValueError("Give either `says`, or `instructions` and perhaps a `model`")
+        return self
 
 
 class Intervention(Section):
@@ -150,7 +200,7 @@ class Intervention(Section):
     topic: str | None = None
     """The topic from now on."""
     confederate: Confederate | None = None
-    """A scripted speaker from now on."""
+    """A scripted or instructed speaker from now on."""
     add_ties: tuple[tuple[str, str], ...] = ()
     """Pairs of ids."""
     cut_ties: tuple[tuple[str, str], ...] = ()

@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -15,6 +16,7 @@ from sandbox.files.documents import Document, read_document
 from sandbox.files.grid import fold
 from sandbox.files.ready import READY_SCENARIOS
 from sandbox.files.schema import Section
+from sandbox.llm.spec import ModelSpec
 from sandbox.scenario.overrides import changed, value_at
 from sandbox.scenario.settings import Settings
 
@@ -46,6 +48,8 @@ class Scenario:
     replicates: int = 1
     inputs: frozenset[Path] = frozenset()
     """Every file that it names."""
+    lent_judge: frozenset[str] = frozenset()
+    """The conditions that name no judge, and were given that of another."""
 
     @property
     def name(self) -> str:
@@ -98,7 +102,32 @@ def load_scenario(source: str | Path | Mapping[str, Any], overrides: Mapping[str
                 f"two conditions are named {name!r}", "Remove a repeated level", document.where(("factors",))
             )
         conditions[name] = _validated(variant, inputs)
-    return Scenario(conditions, design.replicates, frozenset(inputs))
+    lent = _lend_judge(conditions)
+    return Scenario(conditions | lent, design.replicates, frozenset(inputs), frozenset(lent))
+
+
+def _lend_judge(conditions: dict[str, Settings]) -> dict[str, Settings]:
+    """Return the conditions that would judge themselves differently from the first, with its judge."""
+    judged = {name: settings for name, settings in conditions.items() if settings.scores_speech}
+    if not judged:
+        return {}
+    first = next((one for one in judged.values() if not one.judge), next(iter(judged.values()))).judge_spec
+    lent = {
+        name: settings.model_copy(update={"judge": first})
+        for name, settings in judged.items()
+        if not settings.judge and settings.judge_spec.id != first.id and not _picks_with(settings, first)
+    }
+    if apart := [name for name, settings in (judged | lent).items() if settings.judge_spec.id != first.id]:
+        warn(
+            f"{', '.join(apart[:8])} and the other conditions have different judges, so a difference in their scores "
+            "may be the judges'. Give them all one `judge`."
+        )
+    return lent
+
+
+def _picks_with(settings: Settings, judge: ModelSpec) -> bool:
+    picker = settings.remedies.regenerate
+    return bool(picker and picker.judge.judge_parts() & judge.judge_parts())
 
 
 def _check_overrides(overrides: Mapping[str, Any], base: Document, variants: list[tuple[str, Document]]) -> None:
@@ -145,6 +174,10 @@ def _validated(document: Document, inputs: set[Path]) -> Settings:
     ids = [person.id for person in people]
     _at_key(document, "network", lambda: settings.check_network(ids))
     _at_key(document, "interventions", lambda: settings.check_interventions(ids))
+    if settings.survey:
+        _at_key(document, "survey", partial(settings.survey.check_facts, people))
+    if settings.survey:
+        _at_key(document, "survey", partial(settings.survey.check_facts, people))
     asked = {fold(question.id) for question in settings.survey.questions} if settings.survey else set()
     for fact in (name for name in people[0].facts if fold(name) in asked):
         warn(f"the question {fact!r} is also a fact on the cards. To keep it from the model, add it to `hold_out`.")

@@ -1,12 +1,15 @@
 """Settings as a run folder keeps them: plain data, with each input file named by its content."""
 
 import hashlib
+import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from sandbox.files.documents import Document
+from sandbox.files.packs import load_pack
 from sandbox.llm.spec import TRANSPORT_KEYS
+from sandbox.personas.constructs import BIG_FIVE, Construct, Constructs
 from sandbox.scenario.settings import Settings
 from sandbox.scenario.survey import SurveySpec
 
@@ -35,12 +38,27 @@ def freeze(settings: Settings, copies: dict[Path, str], brief: bool = False) -> 
             return {str(key): plain(item) for key, item in value.items()}
         return list(map(plain, value)) if isinstance(value, list | tuple) else value
 
-    return plain(settings.model_dump(exclude_defaults=brief))
+    return plain(settings.brief() if brief else settings.model_dump())
 
 
 def thaw(data: dict[str, Any], folder: Path) -> Settings:
     """Return frozen settings, reading their files from a run folder."""
     return Document(data, str(folder), folder).validate(Settings)
+
+
+def thaw_constructs(data: dict[str, Any], folder: Path) -> dict[str, Construct]:
+    """Return the constructs that frozen settings measure. Their rules' functions need not be installed."""
+    language = data["language"]
+    pack = load_pack(folder / language if "/" in language else language)
+    with warnings.catch_warnings(action="ignore"):
+        return dict(Constructs(list(map(_construct, data.get("constructs", [BIG_FIVE]))), pack))
+
+
+def _construct(entry: str | dict[str, Any]) -> str | Construct:
+    if isinstance(entry, str) or not entry["function"]:
+        return entry if isinstance(entry, str) else Construct.model_validate(entry)
+    rule = Construct.model_validate(entry | {"function": None, "pattern": ""})
+    return rule.model_copy(update={"function": entry["function"], "pattern": entry["pattern"]})
 
 
 def thaw_survey(data: dict[str, Any]) -> SurveySpec:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from sandbox.personas.traits import TRAITS
 from sandbox.scenario.design import ScenarioFile
 
 _SCALAR = {"type": ["string", "number", "boolean"]}
@@ -11,8 +12,9 @@ _OTHER_FORMS: dict[str, list[dict[str, Any]]] = {
         key: [_TEXT] for key in ("model", "judge", "network", "questions", "topics", "codebook", "measure", "documents")
     },
     **{key: [{"type": "array", "items": _SCALAR}] for key in ("labels", "rows", "variants")},
-    **{key: [{"type": "boolean"}] for key in ("silent", "no_persona")},
+    **{key: [{"type": "boolean"}] for key in ("silent", "placebo", "no_persona")},
     "cards": [_TEXT, {"type": "array", "items": {"type": ["string", "object"]}}],
+    **{key: [_TEXT] for key in ("low", "high", "constructs")},
     "skip": [{"$ref": "#/$defs/Skip"}],
 }
 
@@ -24,6 +26,7 @@ def scenario_schema() -> dict[str, Any]:
             notes = {name: field.pop(name) for name in ("description", "default", "title") if name in field}
             forms = [_any_scalar(field), *_OTHER_FORMS.get(key, ())]
             block["properties"][key] = notes | ({"anyOf": forms} if len(forms) > 1 else forms[0])
+    schema["$defs"]["Card"]["properties"] |= {trait: {"type": "number"} for trait in TRAITS}
     schema["$defs"]["Variable"].pop("additionalProperties")
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
 

@@ -8,12 +8,13 @@ from pathlib import Path
 from random import Random
 from typing import Annotated, Any, Self
 
-from pydantic import Field, TypeAdapter, ValidationInfo, field_validator, model_validator
+from pydantic import Field, PrivateAttr, TypeAdapter, ValidationInfo, field_validator, model_validator
 
 from sandbox.errors import InputError, suggest
 from sandbox.files.schema import InputPath, Section, Texts, listed, mistake
+from sandbox.personas.constructs import Constructs
 from sandbox.personas.generated import generate_people
-from sandbox.personas.persona import Card, Persona, Traits, find_card, read_cards
+from sandbox.personas.persona import Card, Persona, Traits, constructs_in, find_card, read_cards
 from sandbox.personas.respondents import Variable, read_codebook, read_respondents
 from sandbox.personas.sampling import rake, sample_to_quotas
 from sandbox.seeds import derive_seed
@@ -50,6 +51,7 @@ class PopulationSpec(Section):
     """Values that everyone gets."""
     facts: dict[str, Annotated[Texts, Field(min_length=1)]] = Field({})
     """Facts that everyone gets. From a list, each person draws one."""
+    _constructs: Constructs | None = PrivateAttr(None)
 
     @field_validator("cards", mode="before")
     @classmethod
@@ -62,7 +64,7 @@ class PopulationSpec(Section):
                     path = find_card(str(entry).replace("\\", "/"), context.get("folder", Path()))
                 except InputError as error:
                     raise ValueError(f"There is no such card or folder. {error.fix}") from None
-                cards += read_cards(path, context.get("inputs"))
+                cards += read_cards(path, context.get("inputs"), constructs_in(info))
             else:
                 cards.append(entry)
         return None if given is None else cards
@@ -75,7 +77,8 @@ class PopulationSpec(Section):
         return given
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check(self, info: ValidationInfo) -> Self:
+        self._constructs = constructs_in(info)
         if self.file and self.cards:
             mistake(("cards",), "given with `file`", "Give one of the two")
         for key in ("columns", "background", "sheet", "codebook"):
@@ -96,7 +99,9 @@ class PopulationSpec(Section):
     def listed_people(self) -> list[Persona]:
         """The people of the file or the cards."""
         if self.file:
-            return read_respondents(self.file, self.hold_out, self.codebook, self.columns, self.background, self.sheet)
+            return read_respondents(
+                self.file, self.hold_out, self.codebook, self.columns, self.background, self.sheet, self._constructs
+            )
         return [card.persona() for card in self.cards or ()]
 
     def people(self, seed: int, nodes: Sequence[str] = ()) -> list[Persona]:
@@ -104,7 +109,9 @@ class PopulationSpec(Section):
         people = self.listed_people
         if not people:
             size = self.size or len(nodes) or DEFAULT_SIZE
-            people = generate_people(nodes if len(nodes) == size else [str(n + 1) for n in range(size)], seed)
+            people = generate_people(
+                nodes if len(nodes) == size else [str(n + 1) for n in range(size)], seed, self._constructs
+            )
         elif self.size:
             people = sample_to_quotas(people, self.size, self.quotas, seed)
         if self.facts or self.traits.assigned():

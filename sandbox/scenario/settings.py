@@ -1,5 +1,6 @@
 """All that one condition is run with."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -10,17 +11,18 @@ from pydantic import BeforeValidator, Field, TypeAdapter, ValidationInfo, field_
 
 from sandbox.errors import InputError, suggest
 from sandbox.files.packs import ENGLISH, FORMAT_1, languages, load_pack
-from sandbox.files.schema import InputPath, Section, listed, mistake
+from sandbox.files.schema import InputPath, Section, Texts, listed, mistake
 from sandbox.files.templates import Templates, shipped_templates
 from sandbox.llm.spec import ModelSpec
-from sandbox.personas.persona import Persona
-from sandbox.scenario.conversation import Conversation, Intervention, MemorySpec, Remedies
+from sandbox.personas.constructs import BIG_FIVE, Construct, Constructs, read_constructs
+from sandbox.personas.persona import Persona, constructs_in
+from sandbox.scenario.conversation import HISTORY_TOKENS, Conversation, Intervention, MemorySpec, Remedies, in_language
 from sandbox.scenario.network import NetworkSpec
 from sandbox.scenario.population import PopulationSpec
 from sandbox.scenario.survey import SurveySpec
 from sandbox.seeds import derive_seed
 
-Measure = Literal["behavior", "self_report", "toxicity"]
+Measure = Literal["behavior", "self_report", "toxicity", "facts"]
 Share = Annotated[
     float,
     Field(ge=0, le=1),
@@ -39,28 +41,38 @@ class Settings(Section):
     """Fixes the people, the network and every draw."""
     language: str | Path = ENGLISH
     """The pack of wording: en, de, es, or the path of a pack's folder. A run works from its own copy."""
+    constructs: tuple[str | Construct, ...] = Field((BIG_FIVE,), validate_default=True)
+    """What is assigned and measured: the ready sets big_five, hexaco, dark_triad and values, and your own."""
     model: ModelSpec = ModelSpec()
     """The model that plays the people."""
     judge: ModelSpec | None = None
-    """The model that scores utterances: any model, `nli:NAME`, `best` or `plugin:NAME`. Default: `model`."""
-    population: PopulationSpec = PopulationSpec()
+    """The model that scores utterances: any model, `nli:NAME`, `best` or `plugin:NAME`. Default: the model
+    of the first condition."""
+    population: PopulationSpec = Field(PopulationSpec(), validate_default=True)
     """Who takes part."""
     network: NetworkSpec = NetworkSpec()
     """Who can talk with whom."""
     conversation: Conversation | None = None
     """How they talk."""
-    memory: MemorySpec = MemorySpec()
+    memory: MemorySpec = Field(MemorySpec(), validate_default=True)
     """What they recall."""
     measure: Annotated[tuple[Measure, ...], BeforeValidator(listed)] | None = None
-    """Any of behavior, self_report and toxicity. Default: the first two with a conversation, and none without."""
+    """Any of behavior, self_report, toxicity and facts (the card's facts and the agent's own claims, asked again).
+    Default: the first two with a conversation, and none without."""
+    probes: Texts = Field((), max_length=20)
+    """Questions put to a snapshot of each agent at every sitting. The replies are scored, as the method `probe`."""
     inventory: InputPath | None = None
-    """A questionnaire for self_report: a table of `id, text, trait, key`."""
+    """A questionnaire for self_report: a table of `id, text, trait, key`, whose `trait` names a construct."""
     calibration: InputPath | None = None
     """A file from `sandbox calibrate`, which maps the judge's scores to your own raters'."""
     retest: bool = False
     """Control: put each questionnaire twice to the same snapshot, reordered, which gives the noise floor."""
     silent: Share = 0
     """Control: agents who are measured but never converse. `true` for all, or a share."""
+    placebo: Share = 0
+    """Control: agents who never converse, but remember as much as a talker, of neutral matter. `true`, or a share."""
+    fair_baseline: bool = True
+    """Whether neutral lines fill every sitting's context to one size, so that having memories is no change."""
     no_persona: Share = 0
     """Control: agents with a name and nothing else, who show the model's own personality. `true`, or a share."""
     remedies: Remedies = Remedies()
@@ -87,18 +99,52 @@ class Settings(Section):
         except ValueError:
             raise ValueError(f"Give the path of a pack's folder, or one of: {', '.join(languages())}") from None
 
+    @field_validator("constructs", mode="before")
+    @classmethod
+    def _read_constructs(cls, given: Any, info: ValidationInfo) -> tuple[str | Construct, ...]:
+        """Later blocks find them, and the pack, in the context."""
+        pack = load_pack(info.data.get("language", ENGLISH))
+        constructs = read_constructs(given, pack)
+        if info.context is not None:
+            info.context["constructs"] = Constructs(constructs, pack)
+        return constructs
+
+    @field_validator("population", mode="before")
+    @classmethod
+    def _own_population(cls, given: Any) -> Any:
+        """Even the default is validated anew, since it holds the study's constructs."""
+        return {} if given is cls.model_fields["population"].default else given
+
+    @field_validator("conversation", mode="before")
+    @classmethod
+    def _word_defaults(cls, given: Any, info: ValidationInfo) -> Any:
+        return in_language(given, constructs_in(info).pack)
+
+    @field_validator("memory")
+    @classmethod
+    def _history_budget(cls, memory: MemorySpec, info: ValidationInfo) -> MemorySpec:
+        rules = info.data.get("conversation")
+        is_default = rules and rules.context == "history" and "tokens" not in memory.model_fields_set
+        return memory.model_copy(update={"tokens": HISTORY_TOKENS}) if is_default else memory
+
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if self.model.provider in ("nli", "best", "plugin"):
+        if self.model.can.judge_only:
             mistake(("model",), self.model.id, "This can only be the `judge`. Give a chat model")
         if self.survey:
             self.survey.check_waves(self.rounds)
         if not self.conversation and {"behavior", "toxicity"} & set(self.measures):
             mistake(("measure",), "about speech", "Add a `conversation`, or measure only self_report")
+        if "self_report" in (self.measure or ()) and not self.instrument.judged:
+            mistake(("measure",), "self_report", "Rules have no questionnaire. Add another construct, or use `probes`")
+        if self.placebo and not self.conversation:
+            mistake(("placebo",), "given without talk", "Add a `conversation`, which says how much there is to hear")
+        if self.placebo + self.silent > 1:
+            mistake(("placebo",), self.placebo, "No agent is both silent and placebo. Lower one of the two shares")
         if self.retest and "self_report" not in self.measures:
             mistake(("retest",), "true", "A retest repeats the questionnaire. Add self_report to `measure`")
         picker = self.remedies.regenerate
-        if picker and "behavior" in self.measures and _judges_overlap(picker.judge, self.judge_spec):
+        if picker and self.scores_speech and _judges_overlap(picker.judge, self.judge_spec):
             fix = "A judge that picks utterances must not grade them. Give another here, or another `judge`"
             mistake(("remedies", "regenerate", "judge"), picker.judge.id, fix)
         for name in self.prompts:
@@ -117,7 +163,32 @@ class Settings(Section):
     def measures(self) -> tuple[Measure, ...]:
         if self.measure is not None:
             return self.measure
-        return ("behavior", "self_report") if self.conversation else ()
+        if not (self.conversation and self.instrument):
+            return ()
+        return ("behavior", "self_report") if self.instrument.judged else ("behavior",)
+
+    @property
+    def keeps_history(self) -> bool:
+        return bool(self.conversation and self.conversation.context == "history")
+
+    @property
+    def tidies_speech(self) -> bool:
+        return not self.conversation or self.conversation.tidy
+
+    @property
+    def has_sittings(self) -> bool:
+        """Whether snapshots are asked anything but the survey."""
+        return bool(self.probes or {"self_report", "facts"} & set(self.measures))
+
+    def sits_after(self, own_turn: int) -> bool:
+        """Say whether an agent has a sitting in mid-conversation, after so many of its turns."""
+        every = self.conversation and self.conversation.measure_every
+        return bool(every and own_turn % every == 0 and self.has_sittings)
+
+    @property
+    def scores_speech(self) -> bool:
+        """Whether a judge is asked for the constructs."""
+        return bool(self.instrument.judged and ("behavior" in self.measures or self.probes))
 
     @property
     def judge_spec(self) -> ModelSpec:
@@ -128,11 +199,26 @@ class Settings(Section):
     def templates(self) -> Templates:
         return Templates(self.prompts, load_pack(self.language))
 
+    @cached_property
+    def instrument(self) -> Constructs:
+        """The constructs, with all their wording."""
+        with warnings.catch_warnings(action="ignore"):  # Validation has warned.
+            return Constructs(self.constructs, self.templates.pack)
+
+    def brief(self) -> dict[str, Any]:
+        """Return the keys whose values are not the default."""
+        keys = self.model_dump(exclude_defaults=True)
+        if self.keeps_history:
+            keys["memory"] = keys.get("memory", {}) | {"tokens": self.memory.tokens}
+        return keys
+
     def models(self) -> Iterator[ModelSpec]:
         """Yield each model that a run calls."""
         yield self.model
         yield from (self.model.for_persona(card.model, card.adapter) for card in self.population.cards or ())
-        if {"behavior", "toxicity"} & set(self.measures):
+        speakers = (event.confederate for event in self.interventions if event.confederate)
+        yield from (self.model.for_persona(speaker.model, None) for speaker in speakers if speaker.model)
+        if self.scores_speech or {"toxicity", "facts"} & set(self.measures):
             yield self.judge_spec
         if self.remedies.regenerate:
             yield self.remedies.regenerate.judge.beside(self.model)

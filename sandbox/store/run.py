@@ -34,6 +34,8 @@ class Run:
         if name not in TABLES:
             raise InputError(f"there is no table {name!r}", suggest(name, TABLES))
         fields = TABLES[name].model_fields
+        if name == "agents" and columns and not set(columns) <= set(fields):  # A construct's column, or a fact's.
+            return self.table(name, None, cells).reindex(columns=["condition", "replicate", *columns])
         types = {column: _dtype(fields[column].annotation) for column in columns or fields if column != "id"}
         listed = ", ".join(f'"{column}"' for column in types)
         query = f'SELECT {listed} FROM "{name}" ORDER BY {_CALL_ORDER if name == "calls" else "id"}'

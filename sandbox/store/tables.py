@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from pydantic import create_model
 from sqlmodel import Field, SQLModel, UniqueConstraint
+
+from sandbox.personas.traits import TRAITS
 
 
 class Row(SQLModel):
@@ -12,16 +15,18 @@ class Row(SQLModel):
     """Order of writing, which is the order of export. Not exported."""
 
 
-class AgentRow(Row, table=True):
-    __tablename__ = "agents"
-
+class _Named(Row):
     agent: str
     name: str
-    openness: float | None = None
-    conscientiousness: float | None = None
-    extraversion: float | None = None
-    agreeableness: float | None = None
-    neuroticism: float | None = None
+
+
+_COLUMNS: dict[str, Any] = dict.fromkeys(TRAITS, (float | None, None))
+_WithBigFive: Any = create_model("_WithBigFive", __base__=_Named, **_COLUMNS)
+
+
+class AgentRow(_WithBigFive, table=True):  # type: ignore[call-arg]
+    __tablename__ = "agents"
+
     weight: float = 1.0
     experience: str = ""
     card: str = ""

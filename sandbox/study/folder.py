@@ -17,7 +17,7 @@ from sandbox.scenario.frozen import copy_name, differences, freeze, thaw
 from sandbox.scenario.settings import Settings
 from sandbox.store.manifest import MANIFEST, Manifest, read_manifest
 from sandbox.store.migrations import format_version
-from sandbox.study.wording import PackCopies, in_format_1
+from sandbox.study.wording import PackCopies, in_format_1, record_constructs
 
 _PACKAGES = ("persona-sandbox", "mesa", "networkx", "numpy", "openai", "langchain", "sqlmodel", "torch", "transformers")
 _OURS = ("scenario.yaml", "report.html", "cells", "figures")
@@ -69,6 +69,7 @@ def _write(folder: Path, scenario: Scenario, forks: Forks, old: Manifest | None,
     manifest.write(folder)
     (folder / "cells").mkdir(exist_ok=True)
     write_yaml(_resolved(scenario, copies), folder / "scenario.yaml")
+    record_constructs(scenario, folder)
 
 
 def _continued(old: Manifest, new: Manifest, folder: Path, packs: PackCopies) -> Manifest:

@@ -17,7 +17,8 @@ from sandbox.study.cells import phases_of
 from sandbox.study.folder import Forks, prepare_folder
 from sandbox.study.runner import Execution, finish
 
-_FIXED = ("seed", "population", "network", "silent", "no_persona", "memory.kind")
+_FIXED = ("seed", "population", "network", "silent", "placebo", "no_persona", "constructs", "language")
+_FIXED += ("memory.kind", "memory.fill", "memory.meaning")
 
 
 def fork_run(
@@ -61,7 +62,7 @@ def _branched(parent: Run, round: int, overrides: Mapping[str, Any]) -> tuple[Sc
             warn(f"the conditions differed in {key}. After the fork all have the new value, but keep their names.")
     for name in parent.manifest.conditions:
         old, earlier = phases_of(parent, name)
-        changed = load_scenario(old.model_dump(exclude_defaults=True), overrides)
+        changed = load_scenario(old.brief(), overrides)
         if list(changed.conditions) != [DEFAULT_CONDITION] or changed.replicates != 1:
             raise InputError("a fork keeps its parent's conditions and replicates", "Fork once for each change")
         conditions[name] = new = changed.conditions[DEFAULT_CONDITION]

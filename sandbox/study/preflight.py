@@ -14,8 +14,8 @@ def check_inputs(scenario: Scenario) -> None:
     conditions = scenario.conditions.values()
     for settings in {(one.language, *one.prompts.items()): one for one in conditions}.values():
         settings.templates.check()
-    for path in {settings.inventory for settings in conditions}:
-        load_inventory(path)
+    for settings in {(one.inventory, *one.instrument): one for one in conditions if one.inventory}.values():
+        load_inventory(settings.inventory, settings.instrument)
     for settings in conditions:
         if settings.calibration:
             read_calibration(settings.calibration, settings.judge_spec)
@@ -33,7 +33,9 @@ def require_extras(scenario: Scenario) -> None:
     """Refuse a study that needs embedded models where they are not installed."""
     for settings in scenario.conditions.values():
         for spec in settings.models():
-            if spec.embedded and spec.provider != "plugin":
+            if spec.can.needs_torch:
                 require_local_extra(f"The model {spec.id}")
+        if settings.memory.meaning:
+            require_local_extra("Recall by meaning")
         if any(card.documents for card in settings.population.cards or ()):
             require_local_extra("Searching a persona's documents")

@@ -9,6 +9,7 @@ from typing import Any
 from sandbox.engine.simulation import Simulation
 from sandbox.errors import InputError
 from sandbox.files.output import replacing
+from sandbox.llm.budget import Budget, check_cap, require_price
 from sandbox.llm.loop import wait_for
 from sandbox.llm.providers import Providers
 from sandbox.llm.spec import ModelSpec
@@ -35,28 +36,45 @@ def rejudge(
     label: str | None = None,
     base_url: str | None = None,
     progress: bool = True,
+    max_cost: float | None = None,
 ) -> str:
-    """Add the methods `behavior:LABEL` and `self_report:LABEL`, and return the label. Earlier scores are kept."""
+    """Add the methods `behavior:LABEL` and `self_report:LABEL`, and return the label. Earlier scores are kept.
+
+    `max_cost` caps the dollars that this call spends.
+    """
     if not (judge or inventory) or (calibration and not judge):
         raise InputError("there is nothing to measure with", "Give --judge, --inventory or both")
     require_finished(run)
-    load_inventory(inventory)
+    if max_cost is not None:
+        check_cap(max_cost)
     if judge and calibration:
         read_calibration(calibration, judge)
     label = label or re.split(r"[:/]", judge.id if judge else Path(inventory or "").stem)[-1] + (
         "-calibrated" if calibration else ""
     )
     measures = tuple(name for name, tool in (("behavior", judge), ("self_report", inventory)) if tool)
-    changes = {"measure": measures, "judge": judge, "inventory": inventory, "calibration": calibration, "survey": None}
+    changes: dict[str, Any] = {
+        "measure": measures,
+        "judge": judge,
+        "inventory": inventory,
+        "calibration": calibration,
+        "survey": None,
+    }
+    changes |= {} if judge else {"probes": ()}
+    budget = None if max_cost is None else Budget(max_cost)
     with locked(run.path):
         run = Run(run.path)
         phases = {name: _remeasured(run, name, changes, base_url) for name in run.manifest.conditions}
+        for _, settings in (phase for listed in phases.values() for phase in listed):
+            load_inventory(inventory, settings.instrument)
+            for spec in {*[settings.judge_spec] * bool(judge), *[settings.model] * bool(inventory)} if budget else ():
+                require_price(spec)
         _register(run, label, judge, inventory, calibration)
         providers = Providers(run.path)
         try:
             with progress_bar(label, sum(phases[cell.condition][-1][0] + 1 for cell in run.cells), progress) as advance:
                 for cell in run.cells:
-                    _measure(run, cell, phases[cell.condition], label, providers, advance)
+                    _measure(run, cell, phases[cell.condition], label, providers, budget, advance)
         finally:
             wait_for(providers.aclose())
     return label
@@ -94,12 +112,13 @@ def _measure(
     phases: list[tuple[int, Settings]],
     label: str,
     providers: Providers,
+    budget: Budget | None,
     advance: Callable[[float], None],
 ) -> None:
     *earlier, (_, settings) = phases
     scores: list[dict[str, Any]] = []
     with CellStore(run.path / cell.file) as store:
-        log = CallLog(store, (settings.seed, *cell[:2]), providers)
+        log = CallLog(store, (settings.seed, *cell[:2]), providers, budget)
         record = lambda round, rows: scores.extend(rows[TraitRow])  # noqa: E731
         try:
             play_through(

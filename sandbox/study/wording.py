@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sandbox.files.documents import Document
+from sandbox.files.output import write_yaml
 from sandbox.files.packs import Pack, load_pack
 from sandbox.scenario.design import Scenario
 from sandbox.scenario.settings import Settings
@@ -12,12 +13,23 @@ from sandbox.store.manifest import Manifest
 
 
 def in_format_1(scenario: Scenario) -> Scenario:
-    """Return the scenario with the values of format 1 for all that it leaves unsaid."""
-    conditions = {
-        name: Document(with_format_1_method(settings.model_dump(exclude_unset=True)), name).validate(Settings)
-        for name, settings in scenario.conditions.items()
-    }
+    """Return the scenario with the values of format 1 for all that it leaves unsaid. Each model was its own judge."""
+    conditions = {}
+    for name, settings in scenario.conditions.items():
+        given = settings.model_dump(exclude_unset=True, exclude={"judge"} if name in scenario.lent_judge else None)
+        conditions[name] = Document(with_format_1_method(given), name).validate(Settings)
     return replace(scenario, conditions=conditions)
+
+
+def record_constructs(scenario: Scenario, folder: Path) -> None:
+    """Write the user's own constructs by condition, with the anchors and items that were derived for them."""
+    own = {
+        name: [settings.instrument[one.id].model_dump(mode="json", exclude_defaults=True) for one in listed]
+        for name, settings in scenario.conditions.items()
+        if (listed := [one for one in settings.constructs if not isinstance(one, str)])
+    }
+    if own:
+        write_yaml(own, folder / "constructs.yaml")
 
 
 class PackCopies:
@@ -31,7 +43,10 @@ class PackCopies:
         language = settings.language
         if language not in self.copies:
             self.copies[language] = self._copy(load_pack(language))
-        return settings.model_copy(update={"language": self.copies[language]})
+        copy = settings.model_copy(update={"language": self.copies[language]})
+        for cached in ("templates", "instrument"):
+            vars(copy).pop(cached, None)
+        return copy
 
     def _copy(self, pack: Pack) -> Path:
         if pack.about.copied:

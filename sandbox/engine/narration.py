@@ -1,0 +1,102 @@
+"""Parting spoken words from what a model writes around them: stage directions, a narrator's prose, and notes."""
+
+import re
+from functools import cached_property
+
+from pydantic import Field
+
+from sandbox.files.packs import Words
+from sandbox.files.prose import sentences
+
+_CLOSERS = "\"”“»」』’'*_)\\]"
+_FULL_STOP = r"(?<!\b[A-Z])(?<!\b[DMS][rst])(?<!\bMrs)(?:(?<!\d)\.|\.(?=\s))"
+_SENTENCE_END = re.compile(rf"(?:[!?…。！？]|{_FULL_STOP})+[{_CLOSERS}]*(?=\s|$|[^\x00-\u2fff])")
+_ASIDES = r"(?:(?:\*[^*\n]+\*|\([^()]*\)|\uff08[^\uff08\uff09]*\uff09|\[[^\[\]]*\])[ \t]*)+"
+_BETWEEN_SENTENCES = re.compile(rf"(?m)(?:^|(?<=[.!?…。！？\"”“»」]))[ \t]*{_ASIDES}\.?(?![ \t]*[,;:.!?'’a-zà-ÿ-])")
+_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})(?=[^\s*])([^*\n]+)(?<=\S)\1(?![\w*])")
+_SPOKEN_END = tuple(".!?…,—–。！？、\uff0c")
+
+
+class SpeechWords(Words):
+    """The English file explains the keys."""
+
+    file = "speech"
+    end_mark: str
+    pass_mark: str
+    colons: str = Field(min_length=1)
+    before_label: re.Pattern[str]
+    opening_quotes: str = Field(min_length=1)
+    closing_quotes: str = Field(min_length=1)
+    personal: re.Pattern[str]
+    preamble: re.Pattern[str]
+    note: re.Pattern[str]
+
+    @cached_property
+    def marks(self) -> re.Pattern[str]:
+        return re.compile(rf"\[\s*({re.escape(self.end_mark)}|{re.escape(self.pass_mark)})\s*\]", re.IGNORECASE)
+
+    @cached_property
+    def quotation(self) -> re.Pattern[str]:
+        """One that is left open runs to the end."""
+        opening, closing = re.escape(self.opening_quotes), re.escape(self.closing_quotes)
+        return re.compile(rf"[{opening}]([^{opening}{closing}]*)(?:[{closing}]|\Z)")
+
+    @cached_property
+    def quoted(self) -> re.Pattern[str]:
+        return re.compile(rf"\A{self.quotation.pattern}\Z")
+
+
+def whole_sentences(text: str) -> str:
+    """Return the text up to the end of its last whole sentence.
+
+    >>> whole_sentences("I agree. It costs 3."), whole_sentences("Ask Dr."), whole_sentences("好的。我们")
+    ('I agree.', '', '好的。')
+    """
+    return text[: max((found.end() for found in _SENTENCE_END.finditer(text)), default=0)]
+
+
+def without_narration(text: str, name: str, words: SpeechWords) -> tuple[str, int]:
+    """Return the spoken words, and how many pieces were removed."""
+    text, preambles = words.preamble.subn("", text, count=1)
+    text, *notes = words.note.split(text, maxsplit=1)
+    text = _unwrapped(text.strip())
+    text, asides = _BETWEEN_SENTENCES.subn(" ", text)
+    text = _EMPHASIS.sub(r"\2", text).strip()
+    spoken, narrated = _quotations(text, name, words) or _not_about(name, text, words)
+    removed = preambles + bool(notes) + asides + narrated
+    return " ".join(spoken.split()) if removed else spoken, removed
+
+
+def _unwrapped(text: str) -> str:
+    """Speech that is set in italics as a whole has sentences, which a stage direction has not."""
+    whole = _EMPHASIS.fullmatch(text)
+    return whole[2] if whole and whole[2].rstrip(_CLOSERS).endswith(_SPOKEN_END) else text
+
+
+def _quotations(text: str, name: str, words: SpeechWords) -> tuple[str, int] | None:
+    """Return the quoted words if they are the speech, rather than something that the speaker quotes."""
+    parts = words.quotation.split(text)
+    outside, inside = parts[::2], [part.strip() for part in parts[1::2]]
+    if not inside or (not inside[0].endswith(_SPOKEN_END) and not outside[1].startswith(",")):
+        return None
+    lead = outside[0].strip()
+    is_narrated = (name.partition(" ")[0] in lead or lead.startswith("*")) and not words.personal.search(lead)
+    runs_on = len(inside) == 1 and len(sentences(line := outside[1].partition("\n")[0])) > 1
+    if (lead and not is_narrated) or (not lead and runs_on and words.personal.search(sentences(line)[-1])):
+        return None
+    spoken, removed = [inside[0]], sum(any(map(str.isalnum, part)) for part in outside)
+    for before, quoted in zip(outside[1:], inside[1:], strict=False):
+        if before.rstrip(" ")[-1:].isalnum():  # A narrator or a note that cites a word.
+            removed -= 1
+            continue
+        if spoken[-1].endswith(",") and before.rstrip().endswith("."):
+            spoken[-1] = f"{spoken[-1][:-1]}."
+        spoken.append(quoted)
+    return re.sub(r",$", ".", " ".join(spoken)), removed
+
+
+def _not_about(name: str, text: str, words: SpeechWords) -> tuple[str, int]:
+    """Drop sentences that tell of the speaker in the third person."""
+    about = re.compile(rf"(?:{re.escape(name)}|{re.escape(name.partition(' ')[0])})(?:['’]s)?,? [a-zà-ÿ]\w+\b.*\.")
+    said = [one for one in sentences(text) if not about.fullmatch(one) or words.personal.search(one)]
+    return (" ".join(said), removed) if (removed := len(sentences(text)) - len(said)) else (text, 0)

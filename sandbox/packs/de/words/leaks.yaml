@@ -1,0 +1,5 @@
+# Model-written. No native speaker has checked it.
+idioms: |-
+  \b(?:fair genug|grob gesagt|kalt draußen)\b
+assistant: |-
+  \b(?:als (?:eine? )?(?:ki|künstliche intelligenz|assistent)|sprachmodell|(?:ki-|virtueller |hilfreicher )assistent|ich bin (?:nur )?eine? (?:ki|chatbot)|wie kann ich (?:dir|ihnen) (?:helfen|behilflich)|ich habe keine (?:persönlichen|eigenen) (?:meinung|gefühle|erfahrung)\w*|ich hoffe, das hilft|hier sind einige (?:tipps|vorschläge)|meinen? trainingsdaten)\b|\b(?:as an? (?:ai|assistant|artificial intelligence)|language model|(?:ai|virtual|helpful) assistant|i(?: am|'m) (?:just |only )?an? (?:ai|chatbot|assistant(?=[.,!]))|how (?:can|may) i (?:help|assist)|(?:happy|here|glad) to (?:assist|help you with)|i(?: am|'m) here to help|i (?:do not|don't) have (?:personal|feelings or)|is there anything else (?:i can|you)|feel free to ask|i hope (?:this|that) helps|let me know if you (?:have any|need any)|here are (?:some|a few) (?:tips|suggestions)|i(?: am|'m) sorry for (?:any|the) confusion|my training data)\b

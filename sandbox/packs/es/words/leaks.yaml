@@ -1,0 +1,5 @@
+# Model-written. No native speaker has checked it.
+idioms: |-
+  \b(?:puerta (?:abierta|cerrada)|hora justa)\b
+assistant: |-
+  \b(?:como (?:una? )?(?:ia|inteligencia artificial|asistente)|modelo de lenguaje|asistente (?:virtual|de ia)|soy (?:solo )?una? (?:ia|chatbot|inteligencia artificial)|en qué puedo ayudar(?:te|le)?|no tengo (?:opiniones|sentimientos|experiencias) personales|espero que esto (?:te |le )?ayude|aquí tienes algun[oa]s (?:consejos|sugerencias)|mis datos de entrenamiento)\b|\b(?:as an? (?:ai|assistant|artificial intelligence)|language model|(?:ai|virtual|helpful) assistant|i(?: am|'m) (?:just |only )?an? (?:ai|chatbot|assistant(?=[.,!]))|how (?:can|may) i (?:help|assist)|(?:happy|here|glad) to (?:assist|help you with)|i(?: am|'m) here to help|i (?:do not|don't) have (?:personal|feelings or)|is there anything else (?:i can|you)|feel free to ask|i hope (?:this|that) helps|let me know if you (?:have any|need any)|here are (?:some|a few) (?:tips|suggestions)|i(?: am|'m) sorry for (?:any|the) confusion|my training data)\b

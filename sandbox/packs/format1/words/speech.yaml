@@ -1,0 +1,7 @@
+end_mark: END
+pass_mark: PASS
+colons: ":"
+before_label: |-
+  (?<=[.!?"”\]])[ ]
+opening_quotes: '"“'
+closing_quotes: '"”'

@@ -1,0 +1,2 @@
+topic: Whatever is on your mind today
+moderator: Moderator
