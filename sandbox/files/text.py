@@ -1,20 +1,24 @@
 """Bytes into text."""
 
+import codecs
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from charset_normalizer import from_bytes
 
 from sandbox.errors import InputError, warn
 
+GUESS = "guess"
+"""In place of an encoding: the likeliest of UTF-8, UTF-16 and Windows-1252, even for a file that is valid UTF-8."""
 _USUAL = "cp1252"
-_NAME_IT = "save it as UTF-8, or for a table of people name its `encoding` (--encoding), such as cp1250"
+_NAME_IT = "as UTF-8, or for a table of people name its `encoding` (--encoding), such as cp1250"
 
 
 def check_encoding(name: str) -> str:
     """Return the name, or raise a ValueError unless it is a text encoding."""
     try:
-        "a".encode(name)
+        "a".encode(_USUAL if name == GUESS else name)
     except (LookupError, ValueError):
         raise ValueError("Give the name of an encoding, such as utf-8, cp1250, cp1251 or shift_jis") from None
     return name
@@ -28,15 +32,18 @@ def read_text(path: Path, max_bytes: int = 200_000_000, encoding: str | None = N
         data = path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read the file ({error.strerror})", "Check the path", str(path)) from error
-    found = from_bytes(data, threshold=1.0, cp_isolation=["utf_8", "utf_16", _USUAL]).best()
-    if encoding and not (found and (found.bom or (found.encoding == "utf_8" and not data.isascii()))):
+    if encoding != GUESS and b"\0" not in data:
+        with suppress(UnicodeDecodeError):
+            return data.decode("utf-8-sig")
+    if encoding and encoding != GUESS and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return _decoded(data, encoding, path)
+    found = from_bytes(data, threshold=1.0, cp_isolation=["utf_8", "utf_16", _USUAL]).best()
     if found is None:
-        raise InputError("the file is not text in a usual encoding", _NAME_IT.replace("save", "Save"), str(path))
+        raise InputError("the file is not text in a usual encoding", f"Save it {_NAME_IT}", str(path))
     if found.encoding != "utf_8" and not found.bom and not data.isascii():
         example = next((word for word in re.split(r"[,;\s]", str(found)) if not word.isascii()), "")[:30]
         name = "Windows-1252" if found.encoding == _USUAL else "UTF-16"
-        warn(f"{path} was read as {name} ({found.encoding}), which gives {example!r}. If that is wrong, {_NAME_IT}.")
+        warn(f"{path} was read as {name} ({found.encoding}), giving {example!r}. If that is wrong, save it {_NAME_IT}.")
     return str(found)
 
 

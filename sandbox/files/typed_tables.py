@@ -13,7 +13,7 @@ import pandas as pd
 
 from sandbox.errors import InputError
 from sandbox.files.grid import Grid, Row, clean
-from sandbox.files.text import read_text
+from sandbox.files.text import GUESS, read_text
 
 
 def as_text(value: Any) -> str:
@@ -77,7 +77,7 @@ def read_labelled(path: Path, encoding: str | None = None) -> Grid:
     import pyreadstat
 
     reader = pyreadstat.read_dta if path.suffix.lower() == ".dta" else pyreadstat.read_sav
-    read = partial(reader, str(path), encoding=encoding)
+    read = partial(reader, str(path), encoding=None if encoding == GUESS else encoding)
     frame, meta = read()
     for name, kind in meta.readstat_variable_types.items():
         if kind == "float" and frame[name].dtype == float:  # Else Stata's 3.1 reads as 3.0999999.
