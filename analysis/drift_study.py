@@ -1,32 +1,23 @@
-"""Run scenarios/drift.yaml on the default model, draw its figures, and print drift and each remedy's effect and cost.
+"""Run conditions of scenarios/drift.yaml on the default model, and print drift against the placebo.
 
-Usage: python analysis/drift_study.py [--out runs/drift] [--replicates 1]
+Usage: python -m analysis.drift_study [--out DIR] [--conditions talk placebo ...] [--replicates 1]
 """
 
-import argparse
-
 import sandbox
-
-SHOWN = ["low", "high", "p", "p_adjusted", "reason"]
+from analysis.studies import arguments, ready_study, show
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", default="runs/drift")
+    parser = arguments(__doc__, "runs/drift")
+    parser.add_argument("--conditions", nargs="+", default=["talk", "placebo"])
     parser.add_argument("--replicates", type=int, default=1)
-    options = parser.parse_args()
-    run = sandbox.run_study("drift", options.out, overrides={"replicates": options.replicates}, report=False)
-    sandbox.write_report(run, formats=["pdf", "svg"])
-    drift = sandbox.Drift(run, reference="talk")
-    for name, columns in {
-        "erosion": ["slope", *SHOWN],
-        "default": ["pull", *SHOWN],
-        "influence": ["pull", "baseline", "p", "p_adjusted", "reason"],
-        "contrasts": ["measure", "difference", "effect_size", *SHOWN],
-    }.items():
-        table = drift.table(name).query("trait == 'all'")[["condition", "method", *columns]]
-        print(name, table.round(3).to_string(index=False), sep="\n", end="\n\n")
-    print(drift.table("costs").round(0).to_string(index=False))
+    options, study = parser.parse_args(), ready_study("drift")
+    conditions = {name: study["conditions"][name] | {"retest": False} for name in options.conditions}
+    run = sandbox.run_study(
+        study | {"conditions": conditions, "replicates": options.replicates}, options.out, report=False
+    )
+    for name in ("erosion", "contrasts", "shape"):
+        show(name, sandbox.Drift(run).table(name).query("trait == 'all'"))
 
 
 if __name__ == "__main__":

@@ -1,13 +1,14 @@
-"""Is planted drift detected, and is nothing detected where none was planted? On the default model.
+"""Is planted drift found, and nothing where none was planted? On the default model.
 
-Extraverts get an introvert's lines in memory each round. A placebo gets an extravert's, and the control gets nothing.
-Usage: python analysis/planted_drift.py [--out runs/planted-drift]
+Extraverts hear a placebo's neutral talk. In two conditions they also get two lines in memory each round: an
+introvert's, or an extravert's. Usage: python -m analysis.planted_drift [--out DIR]
 """
 
-import argparse
+from pathlib import Path
 from typing import Any
 
 import sandbox
+from analysis.studies import arguments, show
 
 INTROVERT = [
     ["I'd rather stay at home alone tonight.", "Parties wear me out."],
@@ -28,27 +29,18 @@ def planting(lines: list[list[str]]) -> dict[str, Any]:
 STUDY = {
     "name": "planted-drift",
     "seed": 31,
-    "population": {"size": 10, "traits": {"extraversion": 6}},
+    "population": {"size": 8, "traits": {"extraversion": 6}},
     "conversation": {"rounds": 3},
-    "silent": True,
+    "placebo": True,
     "measure": ["self_report"],
-    "conditions": {"silent": {}, "planted": planting(INTROVERT) | {"retest": True}, "placebo": planting(EXTRAVERT)},
+    "inventory": Path(__file__).with_name("data") / "extraversion.csv",
+    "conditions": {"neutral": {}, "introvert": planting(INTROVERT), "extravert": planting(EXTRAVERT)},
 }
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", default="runs/planted-drift")
-    run = sandbox.run_study(STUDY, parser.parse_args().out, report=False)
-    drift, columns = sandbox.Drift(run), ["condition", "method", "slope", "low", "high", "p", "p_adjusted"]
-    print(drift.table().query("trait == 'extraversion'")[columns].round(3).to_string(index=False))
-    sittings = run.table("traits").query("condition == 'planted' and trait == 'extraversion'")
-    both = sittings.pivot(index=["round", "agent"], columns="method", values="score")
-    gaps = (both["self_report"] - both["self_report_retest"]).reset_index(name="score")
-    gaps = gaps.assign(condition="planted", method="sitting minus retest")
-    print(sandbox.Drift(gaps).table()[columns].round(3).to_string(index=False))
-    exits = drift.table("exits").query("condition == 'planted' and trait == 'extraversion'")
-    print(f"{exits['round'].count()} of {len(exits)} planted agents left the noise floor")
+    run = sandbox.run_study(STUDY, arguments(__doc__, "runs/planted-drift").parse_args().out, report=False)
+    show("Change a round", sandbox.Drift(run).table())
 
 
 if __name__ == "__main__":

@@ -1,31 +1,29 @@
-"""Assigned against measured traits: 24 generated people talk for 6 rounds on the default model.
+"""Assigned against measured traits of 24 generated people on the default model, with and without help.
 
-The seed and the topic were not used in tuning. Usage: python analysis/trait_recovery.py [--out runs/trait-recovery]
+The seed and the topic were not used in tuning. Usage: python -m analysis.trait_recovery [--out DIR] [--rounds 2]
 """
 
-import argparse
-
 import sandbox
+from analysis.studies import arguments, show
 
-STUDY = {
-    "name": "trait-recovery",
-    "seed": 2718,
-    "population": {"size": 24},
-    "network": {"kind": "watts_strogatz", "k": 4, "p": 0.1},
-    "conversation": {"topic": "Should children get a phone before they are twelve?", "rounds": 6, "group_size": 3},
-}
+TALK = {"topic": "Should children get a phone before they are twelve?", "group_size": 3}
+HELP = {"remedies": {"coach": True, "ban_words": True}, "model": {"guidance": 0.5}}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--out", default="runs/trait-recovery")
-    drift = sandbox.Drift(sandbox.run_study(STUDY, parser.parse_args().out))
-    table = drift.table("agreement").query("one == 'assigned'").pivot(index="other", columns="trait", values="r")
-    print("r across agents, between the assigned value and the agent's mean score")
-    print(table.assign(mean=table.mean(axis=1)).round(3).to_string())
-    single = drift.panel.groupby(["method", "trait"]).apply(lambda rows: rows["score"].corr(rows["assigned"])).unstack()
-    print("r across single measurements", single.assign(mean=single.mean(axis=1)).round(3).to_string(), sep="\n")
-    print(drift.table("leaks").to_string(index=False))
+    parser = arguments(__doc__, "runs/trait-recovery")
+    parser.add_argument("--rounds", type=int, default=2)
+    options = parser.parse_args()
+    talk = {"conversation": TALK | {"rounds": options.rounds}, "measure": ["behavior"]}
+    conditions = {"card alone": {"measure": ["self_report"]}, "plain": talk, "helped": talk | HELP}
+    study = {"name": "trait-recovery", "seed": 2718, "population": {"size": 24}, "conditions": conditions}
+    drift = sandbox.Drift(sandbox.run_study(study, options.out, report=False))
+    agreement = drift.table("agreement").query("one == 'assigned'")
+    table = agreement.pivot(index=["condition", "other"], columns="trait", values="r")
+    show(
+        "r across agents, between the assigned value and the agent's mean score", table.assign(mean=table.mean(axis=1))
+    )
+    show("Leaks", drift.table("leaks"))
 
 
 if __name__ == "__main__":

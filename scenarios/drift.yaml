@@ -1,4 +1,4 @@
-# Do personas drift as they talk, and what stops it? Two controls and three remedies beside plain talk.
+# Do personas drift as they talk, and what stops it? Drift is talk minus placebo. Four remedies stand beside plain talk.
 # It is sized for a laptop. For intervals that hold beyond one run, add: --set replicates=5
 name: drift
 seed: 11
@@ -10,8 +10,10 @@ conversation:
   group_size: 3
 conditions:
   talk: {retest: true}
+  placebo: {placebo: true}
   silent: {silent: true}
   no_persona: {no_persona: true}
+  coach: {remedies: {coach: true}}
   remind: {remedies: {remind_every: 1}}
   reflect: {remedies: {reflect_every: 1}}
   regenerate: {remedies: {regenerate: {judge: "nli:facebook/bart-large-mnli", tries: 2}}}
