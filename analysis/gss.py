@@ -9,7 +9,7 @@ Usage: python analysis/gss.py FOLDER [--model ID --base-url URL] [--questions tu
 import argparse
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -61,12 +61,15 @@ class Kept:
     async def choose(self, call: CallId, request: Choose) -> Reply:
         return self._find(request) or self._keep(request, await self.model.choose(call, request))
 
+    def _key(self, request: Generate | Choose) -> str:
+        return (request.prompt if self.spec.can.prefill else replace(request.prompt, prefill="")).text()
+
     def _find(self, request: Generate | Choose) -> Reply | None:
-        found = self._replies.get(request.prompt.text())
+        found = self._replies.get(self._key(request))
         return Reply(found[0], Status(found[1]), *found[2:]) if found else None
 
     def _keep(self, request: Generate | Choose, reply: Reply) -> Reply:
-        self._replies[key := request.prompt.text()] = [reply.text, reply.status, reply.probabilities, reply.soft]
+        self._replies[key := self._key(request)] = [reply.text, reply.status, reply.probabilities, reply.soft]
         with self.file.open("a", encoding="utf-8") as stream:
             print(json.dumps([key, self._replies[key]]), file=stream)
         return reply

@@ -1,11 +1,11 @@
 """Taking one answer from a model: drawn from its probabilities, drawn from the chances that it states, or read."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 from sandbox.llm.concurrency import map_concurrently
-from sandbox.llm.interface import CallId, Reply, Status
+from sandbox.llm.interface import CallId, Generate, Reply, Status
 from sandbox.memory.snapshot import Snapshot
 from sandbox.scenario.items import Item
 from sandbox.scenario.routing import Value
@@ -53,16 +53,21 @@ class Eliciting:
             return await self._weigh_each(method)
         if can_weigh(item) and len(item.options) <= len(self.requests.words.marks):
             if method.elicit == STATED:
-                return await self._take_stated()
+                return await self._generate(self.requests.stated(self.snapshot, self.shown), self._read_stated)
             if method.elicit == PROBABILITIES and not item.is_independent:
                 return await self._weigh_letters(method)
         return await self._write(bool(item.listed) if method.elicit == PROBABILITIES else method.elicit != TEXT)
 
     async def _write(self, structured: bool) -> Response:
-        request = self.requests.generate(self.snapshot, self.shown, structured)
-        reply = await self.snapshot.model.generate(self.call, request)
-        held_to_schema = structured and "response_format" not in reply.sent.get("dropped", ())
-        return self._read(reply, STRUCTURED if held_to_schema else TEXT)
+        def read(reply: Reply) -> Response:
+            held_to_schema = structured and "response_format" not in reply.sent.get("dropped", ())
+            return self._read(reply, STRUCTURED if held_to_schema else TEXT)
+
+        return await self._generate(self.requests.generate(self.snapshot, self.shown, structured), read)
+
+    async def _generate(self, request: Generate, read: Callable[[Reply], Response]) -> Response:
+        watched = replace(request, is_usable=lambda reply: read(reply).value is not None)
+        return read(await self.snapshot.model.generate(self.call, watched))
 
     def _read(self, reply: Reply, elicit: str) -> Response:
         if reply.status is not Status.OK:
@@ -86,9 +91,8 @@ class Eliciting:
         value, reason = self.reader.answer(reply.text, item, self.shown.options, lettered=False)
         return Response(TEXT, value, reason, reply=reply.text)
 
-    async def _take_stated(self) -> Response:
+    def _read_stated(self, reply: Reply) -> Response:
         item, marked = self.shown.item, self.requests.marked(self.shown)
-        reply = await self.snapshot.model.generate(self.call, self.requests.stated(self.snapshot, self.shown))
         if reply.status is not Status.OK:
             return self._read(reply, STATED)
         percents = self.reader.amounts(reply.text, {option: option for option in item.options} | marked)

@@ -10,13 +10,14 @@ from sandbox.scenario.items import items_of
 from sandbox.scenario.questions import Question
 from sandbox.scenario.survey import SurveySpec
 from sandbox.survey.reading.answers import Reader
-from sandbox.survey.requests import Requests, answer_schema
+from sandbox.survey.requests import Requests
 from sandbox.survey.sharpening import sharpening_factor
 from sandbox.survey.tempering import temper_for
 from sandbox.survey.wording import Shown
 
 PROBABILITIES, STATED, STRUCTURED, TEXT = "probabilities", "stated", "structured", "text"
 _ATTEMPTS = 3
+_PROBED = frozenset({"logprobs", "response_format"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,15 +77,16 @@ class Prober:
         return yes > no
 
     async def _fills_a_schema(self, model: Model) -> bool:
-        schema = answer_schema({"type": "string", "enum": list(self._answers)})
+        schema = self._requests.schema({"type": "string", "enum": list(self._answers)})
         request = Generate(Prompt("", self._requests.words.probe_json), max_tokens=256, schema=schema)
         filled = parse_json((await _probe(STRUCTURED, lambda call: model.generate(call, request))).text)
-        return isinstance(filled, dict) and "answer" in filled
+        return isinstance(filled, dict) and self._requests.words.answer_key in filled
 
 
 async def _probe(method: str, send: Callable[[CallId], Awaitable[Reply]]) -> Reply:
+    """One passing failure, or one stray rejection of a setting, must not decide the method of a whole run."""
     for attempt in range(_ATTEMPTS):
         reply = await send(CallId(0, "", "survey_probe", f"{method}/{attempt}"))
-        if reply.status is not Status.FAILED:
+        if reply.status is not Status.FAILED and _PROBED.isdisjoint(reply.sent.get("dropped", ())):
             break
     return reply

@@ -15,23 +15,18 @@ from sandbox.survey.reading.quantities import written
 from sandbox.survey.wording import Shown, Wording
 
 
-def answer_schema(answer: dict[str, Any]) -> dict[str, Any]:
-    """Return the JSON schema of an object whose only key is `answer`."""
-    return {
-        "title": "answer",
-        "type": "object",
-        "properties": {"answer": answer},
-        "required": ["answer"],
-        "additionalProperties": False,
-    }
-
-
 class Requests:
     """Builds a survey's prompts. Without a snapshot, a prompt has no card and no context, as a probe needs."""
 
     def __init__(self, spec: SurveySpec, templates: Templates, wording: Wording) -> None:
         self._spec, self._templates, self._wording = spec, templates, wording
         self.words, self.common = wording.words, templates.words(CommonWords)
+
+    def schema(self, answer: dict[str, Any]) -> dict[str, Any]:
+        """Return the JSON schema of an object with one key, which holds the answer."""
+        key = self.words.answer_key
+        shape = {"type": "object", "properties": {key: answer}, "required": [key], "additionalProperties": False}
+        return {"title": key, **shape}
 
     def marked(self, shown: Shown) -> dict[str, str]:
         """Return the options by their letters, in the order shown."""
@@ -44,7 +39,7 @@ class Requests:
 
     def stated(self, snapshot: Snapshot | None, shown: Shown) -> Generate:
         """Return the request for each option's chance in percent, as JSON."""
-        schema = {"title": "chances"} | amounts_schema(list(self.marked(shown)), "integer")
+        schema = {"title": self.words.answer_key} | amounts_schema(list(self.marked(shown)), "integer")
         prompt = self._prompt(snapshot, shown, self._lettered("survey_stated", shown))
         return Generate(prompt, self._spec.max_tokens, schema=schema)
 
@@ -79,9 +74,10 @@ class Requests:
             integer=item.question.integer,
             total=written(item.question.total, self.common.decimal_mark),
             structured=structured,
+            key=self.words.answer_key,
             **self._limits(item),
         )
-        schema = answer_schema(item.schema(listed)) if structured else None
+        schema = self.schema(item.schema(listed)) if structured else None
         return Generate(self._prompt(snapshot, shown, user), self._spec.max_tokens, schema=schema)
 
     def _lettered(self, template: str, shown: Shown) -> str:

@@ -25,6 +25,8 @@ class SurveyWords(Words):
     marks: str = Field(min_length=2)
     """The letters among which a model chooses, without any that would open a sentence, as "I" does."""
     mark_prefill: str
+    answer_key: str = Field(pattern=r"^[a-z_]+$")
+    """The key of a reply in JSON. Providers take only plain letters here."""
     nothing_ticked: str
     profile: str
     specify: str

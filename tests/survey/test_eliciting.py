@@ -192,6 +192,6 @@ def test_no_english_reaches_a_prompt(language):
     ways = [{}, {"sharpen": True}, *({"elicit": name} for name in ("stated", "structured", "text"))]
     for keys in [*ways, {"show_earlier_answers": True}]:
         wait_for(Interviewer(SurveySpec(questions=questions, **keys), templates).ask(snapshot, "before"))
-    asked = "\n".join(model.prompts).replace('{"answer"', "")
+    asked = "\n".join(model.prompts)
     assert "0,5" in asked
     assert ENGLISH.findall(asked) == []

@@ -27,7 +27,7 @@ def read_amounts(text: str, names: Mapping[str, str], numbers: NumberFinder) -> 
 def _pairs(text: str) -> list[tuple[str, Any]]:
     data = parse_json(text[text.find("{") : text.rfind("}") + 1])
     if isinstance(data, dict):
-        inner = data.get("answer")
+        inner = next(iter(data.values())) if len(data) == 1 else None
         return list((inner if isinstance(inner, dict) else data).items())
     entries = [entry.rpartition(":") for entry in re.split(r"[\n;]", text) if re.search(r"\d", entry)]
     return [(name, given) for name, _, given in entries]

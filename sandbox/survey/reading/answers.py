@@ -15,7 +15,7 @@ from sandbox.scenario.routing import Value
 from sandbox.survey.reading.amounts import read_amounts
 from sandbox.survey.reading.options import Mention, OptionFinder, bare, blanked, letters_for, plain
 from sandbox.survey.reading.quantities import NumberFinder
-from sandbox.survey.words import ReadingWords
+from sandbox.survey.words import ReadingWords, SurveyWords
 
 MAX_CHARACTERS = 20_000
 _MARK = re.compile(r"\W{0,4}(\w)(?:\W{0,4}|[.):]\W{1,4}(\w.*))")
@@ -33,6 +33,7 @@ class Reader:
 
     def __init__(self, templates: Templates) -> None:
         self.words, self.common = templates.words(ReadingWords), templates.words(CommonWords)
+        self._key = templates.words(SurveyWords).answer_key
         self.options = OptionFinder(self.words, self.common.letters)
         self.numbers = NumberFinder(self.words, self.common.decimal_mark)
 
@@ -77,8 +78,8 @@ class Reader:
         data: Any = parse_json(text)
         data = parse_json(braces) if data is None and braces and not item.is_open else data
         if isinstance(data, dict):
-            keyed = [value for key, value in data.items() if key.casefold() == "answer" or len(data) == 1]
-            data = keyed[0] if len(keyed) == 1 and braces.casefold().count('"answer"') < 2 else None
+            keyed = [value for key, value in data.items() if key.casefold() == self._key or len(data) == 1]
+            data = keyed[0] if len(keyed) == 1 and braces.casefold().count(f'"{self._key}"') < 2 else None
         elif not isinstance(data, list) or item.is_open:
             return text
         parts = data if isinstance(data, list) else [data]

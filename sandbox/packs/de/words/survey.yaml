@@ -1,6 +1,7 @@
 # Words of a survey's prompts; the English file explains them.
 marks: ABCDEFGHJKLMNPQRSTUV
 mark_prefill: "Antwort:"
+answer_key: antwort
 nothing_ticked: nichts davon
 profile: Profil ${letter}
 specify: Du hast „${option}“ gewählt. Bitte gib genauer an, was du meinst.
@@ -8,7 +9,7 @@ earlier_question: "Eine frühere Frage, zur Erinnerung: ${text}"
 
 probe_question: Ist Eis kalt?
 probe_yes_no: Ist Eis kalt? Antworte mit Ja oder Nein.
-probe_json: 'Ist Eis kalt? Antworte nur mit JSON: {"answer": "Ja"} oder {"answer": "Nein"}.'
+probe_json: 'Ist Eis kalt? Antworte nur mit JSON: {"antwort": "Ja"} oder {"antwort": "Nein"}.'
 
 blank_card: Du bist Sam.
 anchor_card: "Du bist Sam.\n${fact}"

@@ -1,6 +1,7 @@
 # Words of a survey's prompts; the English file explains them.
 marks: ABCDEFGHIJKLMNPQRSTV
 mark_prefill: "Respuesta:"
+answer_key: respuesta
 nothing_ticked: ninguna
 profile: Perfil ${letter}
 specify: Has elegido «${option}». Por favor, especifica.
@@ -8,7 +9,7 @@ earlier_question: "Una pregunta anterior, como referencia: ${text}"
 
 probe_question: ¿Está frío el hielo?
 probe_yes_no: ¿Está frío el hielo? Responde Sí o No.
-probe_json: '¿Está frío el hielo? Responde solo con JSON: {"answer": "Sí"} o {"answer": "No"}.'
+probe_json: '¿Está frío el hielo? Responde solo con JSON: {"respuesta": "Sí"} o {"respuesta": "No"}.'
 
 blank_card: Eres Sam.
 anchor_card: "Eres Sam.\n${fact}"
