@@ -40,7 +40,7 @@ def rejudge(
 ) -> str:
     """Add the methods `behavior:LABEL` and `self_report:LABEL`, and return the label. Earlier scores are kept.
 
-    `max_cost` caps the dollars that this call spends.
+    `max_cost` caps the dollars spent under this label, in this and earlier attempts.
     """
     if not (judge or inventory) or (calibration and not judge):
         raise InputError("there is nothing to measure with", "Give --judge, --inventory or both")
@@ -61,9 +61,9 @@ def rejudge(
         "survey": None,
     }
     changes |= {} if judge else {"probes": ()}
-    budget = None if max_cost is None else Budget(max_cost)
     with locked(run.path):
         run = Run(run.path)
+        budget = None if max_cost is None else Budget(max_cost, _spent_on(run, label))
         phases = {name: _remeasured(run, name, changes, base_url) for name in run.manifest.conditions}
         for _, settings in (phase for listed in phases.values() for phase in listed):
             load_inventory(inventory, settings.instrument)
@@ -78,6 +78,11 @@ def rejudge(
         finally:
             wait_for(providers.aclose())
     return label
+
+
+def _spent_on(run: Run, label: str) -> float:
+    query = "SELECT TOTAL(cost) FROM calls WHERE substr(purpose, instr(purpose, ':')) = ?"
+    return sum(row[0] for cell in run.cells for row in run.query(cell, query, f":{label}"))
 
 
 def _remeasured(run: Run, condition: str, changes: dict[str, Any], base_url: str | None) -> list[tuple[int, Settings]]:

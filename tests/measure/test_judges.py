@@ -59,3 +59,12 @@ def test_rejudging_with_another_inventory(study):
 def test_a_judge_that_picks_never_grades(study):
     with pytest.raises(sandbox.InputError, match="must not grade"):
         study(measure=["behavior"], remedies={"regenerate": {"judge": "openai:test"}})
+
+
+def test_rejudging_keeps_its_cap_across_attempts(study, server):
+    run, judge = study(conversation__rounds=1), sandbox.ModelSpec(id="openai:j", price={"input": 1, "output": 2})
+    before = run.spent()
+    for _ in range(3):
+        with pytest.raises(sandbox.Stopped, match="cost cap"):
+            sandbox.rejudge(run, judge, max_cost=0.002, progress=False)
+    assert 0.001 < run.spent() - before <= 0.002
