@@ -14,7 +14,7 @@ from sandbox.files.numerals import plain_code
 from sandbox.files.packs import load_pack
 from sandbox.files.qualtrics_export import UNANSWERED, is_export, real_responses
 from sandbox.files.tables import find_column, read_table, require_column, where
-from sandbox.personas.respondents import Variable, decoded, ids_of, weights_of
+from sandbox.personas.respondents import Variable, decode, ids_of, weights_of
 from sandbox.scenario.items import Item
 from sandbox.store.run import Run
 
@@ -97,7 +97,9 @@ def read_humans(
     table = real_responses(read_table(file.path, optional=["id", "weight"], sheet=file.sheet, encoding=file.encoding))
     asked = {find_column(table, "weight")} if "weight" in map(str.casefold, items) else set()
     ids, weights = (_role(table, role, getattr(file, role), roles or {}, asked) for role in ("id", "weight"))
-    _apply_codebook(table, codebook)
+    for name, variable in codebook.items():
+        if column := find_column(table, name):
+            decode(table, column, variable)
     missing = (*file.missing, *[UNANSWERED] * is_export(table))
     answers = AnswerReader(table, missing, wave, words).read(items.values())
     if answers.columns.empty:
@@ -129,13 +131,6 @@ def _role(
     names = [inherited, role] if role == "id" and inherited else [inherited]
     found = (find_column(table, name) for name in names if name)
     return next((name for name in found if name and name not in asked), None)
-
-
-def _apply_codebook(table: pd.DataFrame, codebook: Mapping[str, Variable]) -> None:
-    for name, variable in codebook.items():
-        if column := find_column(table, name):
-            table[column] = decoded(table[column], variable)
-            table.attrs["codes"].setdefault(column, {}).update({c: w for c, w in variable.values.items() if w})
 
 
 def _design_column(table: pd.DataFrame, name: str | None) -> pd.Series | None:

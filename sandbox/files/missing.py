@@ -95,7 +95,7 @@ def without_missing_numbers(column: pd.Series) -> pd.Series:
 def _if_numbers_remain(column: pd.Series, gaps: list[str]) -> pd.Series:
     if not any(gaps):
         return column
-    labels = column.attrs.get("codes", {}).get(column.name, {}).values()
+    labels = {label for code, label in column.attrs.get("codes", {}).get(column.name, {}).items() if readings(code)}
     rest = set(column.dropna().unique()).difference(gaps)
     return _without(column, gaps) if rest and all(text in labels or readings(text) for text in rest) else column
 

@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import pandas as pd
 from pydantic import Field, RootModel
 
-from sandbox.errors import InputError
+from sandbox.errors import InputError, warn
 from sandbox.files.documents import read_document
+from sandbox.files.missing import blank_missing, without_na
 from sandbox.files.numerals import plain_code
+from sandbox.files.qualtrics_export import UNANSWERED, is_export, real_responses
 from sandbox.files.schema import Section
 from sandbox.files.tables import UNNAMED, find_column, numbers, read_table, require_column, where
 from sandbox.personas.constructs import Constructs
@@ -18,6 +21,8 @@ from sandbox.personas.persona import Persona
 from sandbox.personas.traits import HIGHEST, LOWEST, known
 
 _MEANINGFUL = ("id", "name", "weight", "experience")
+_MAX_NAMED = 12
+_NOT_WEIGHTS = "If these are no survey weights, set `weight: null` (--weight none)"
 
 
 class Variable(Section):
@@ -44,6 +49,117 @@ def read_codebook(path: Path) -> dict[str, Variable]:
     return codebook
 
 
+@dataclass(frozen=True)
+class Roles:
+    """What was made of a file's columns."""
+
+    id: str | None
+    weight: str | None
+    name: str | None
+    story: str | None
+    constructs: list[str]
+    facts: list[str]
+    held_out: list[str]
+
+    def __str__(self) -> str:
+        single = {"ids": self.id or "row numbers", "survey weights": self.weight or "none"}
+        single |= {role: name for role, name in (("names", self.name), ("stories", self.story)) if name}
+        several = {"constructs": self.constructs, "on the card": self.facts, "held out": self.held_out}
+        listed = single | {role: _some(names) for role, names in several.items() if names}
+        return "; ".join(f"{role}: {columns}" for role, columns in listed.items())
+
+
+@dataclass(frozen=True)
+class RespondentFile:
+    """A file and the keys of `population` that say how to read it."""
+
+    path: Path
+    hold_out: Sequence[str] = ()
+    codebook: Mapping[str, Variable] = field(default_factory=dict)
+    columns: Sequence[str] | None = None
+    background: str | None = None
+    sheet: str | None = None
+    constructs: Constructs | None = None
+    id: str | None = "id"
+    weight: str | None = "weight"
+    missing: Sequence[str] = ()
+    encoding: str | None = None
+    clean: bool = True
+
+    def read(self) -> tuple[list[Persona], Roles]:
+        """Return a person for each row, and what was made of each column."""
+        traits = list(known(self.constructs).known)
+        named = [*_MEANINGFUL, *traits, *self.hold_out, *(self.columns or ()), *self.codebook]
+        table = read_table(self.path, optional=named, sheet=self.sheet, encoding=self.encoding)
+        table = real_responses(table) if self.clean else table
+        labels = {name: label for name, label in table.attrs["labels"].items() if label}
+        for name, variable in self.codebook.items():
+            decode(table, column := require_column(table, name), variable)
+            labels |= {column: variable.label} if variable.label else {}
+        roles = self._roles(table, traits)
+        self._empty_missing(table, roles)
+        return self._people(table, roles, labels), roles
+
+    def _roles(self, table: pd.DataFrame, traits: list[str]) -> Roles:
+        """With `columns`, all other facts are held out."""
+        ids, weights = (
+            find_column(table, role) if given == role else given and require_column(table, given)
+            for role, given in (("id", self.id), ("weight", self.weight))
+        )
+        hidden = [require_column(table, name) for name in self.hold_out]
+        story = require_column(table, self.background) if self.background else find_column(table, "experience")
+        used = {name for name in ("name", "experience", story, *traits) if name in table and name not in hidden}
+        others = [name for name in table if name not in (*used, ids, weights) and not name.startswith(UNNAMED)]
+        shown = others if self.columns is None else [require_column(table, name) for name in self.columns]
+        shown = [name for name in shown if name in others and name not in hidden]
+        return Roles(
+            ids,
+            weights,
+            "name" if "name" in used else None,
+            story if story in used else None,
+            [name for name in traits if name in used],
+            shown,
+            [name for name in others if name not in shown],
+        )
+
+    def _empty_missing(self, table: pd.DataFrame, roles: Roles) -> None:
+        missing = (*self.missing, *[UNANSWERED] * (self.clean and is_export(table)))
+        blank_missing(table, missing, keep=(roles.id, roles.weight))
+        has_na = {name for name in roles.facts if (table[name] == "NA").any()}
+        for name in (*roles.facts, *roles.held_out):
+            table[name] = without_na(table[name]) if self.clean else table[name]
+            if table[name].str.fullmatch(r"(-?\d+[.,]0)?").all():  # As a data frame with gaps saves whole numbers.
+                table[name] = table[name].map(plain_code)
+        worded = [name for name in roles.facts if name in has_na and (table[name] == "NA").any()]
+        if 0 < len(worded) < len(has_na):
+            fix = "If it means no answer there too, add `missing: [NA]`"
+            warn(f"{self.path}: NA is missing among numbers, but goes on the card in {_some(worded)}. {fix}.")
+
+    def _people(self, table: pd.DataFrame, roles: Roles, labels: Mapping[str, str]) -> list[Persona]:
+        traits = pd.DataFrame({name: numbers(table[name], LOWEST, HIGHEST) for name in roles.constructs}, table.index)
+        wording = _distinct_labels({name: labels.get(name, name) for name in roles.facts})
+        return [
+            Persona(
+                id=agent,
+                name=(row[roles.name] if roles.name else "") or spare_name,
+                traits={trait: value for trait, value in zip(traits, values, strict=True) if not math.isnan(value)},
+                facts={name: row[name] for name in roles.facts},
+                experience=row[roles.story] if roles.story else "",
+                weight=weight,
+                held_out={name: row[name] for name in roles.held_out},
+                labels=wording,
+            )
+            for row, agent, spare_name, values, weight in zip(
+                table.to_dict("records"),
+                ids_of(table, roles.id),
+                names(0, self.constructs),
+                traits.to_numpy().tolist(),
+                weights_of(table, roles.weight),
+                strict=False,
+            )
+        ]
+
+
 def read_respondents(
     path: Path,
     hold_out: Sequence[str] = (),
@@ -53,46 +169,12 @@ def read_respondents(
     sheet: str | None = None,
     constructs: Constructs | None = None,
 ) -> list[Persona]:
-    """Return a person for each row. With `columns`, all other facts are held out."""
-    meaningful = (*_MEANINGFUL, *known(constructs).known)
-    table = read_table(path, optional=[*meaningful, *hold_out, *(columns or ()), *(codebook or ())], sheet=sheet)
-    labels = {name: label for name, label in table.attrs["labels"].items() if label}
-    for name, variable in (codebook or {}).items():
-        column = require_column(table, name)
-        table[column] = decoded(table[column], variable)
-        labels |= {column: variable.label} if variable.label else {}
-    hidden = [require_column(table, name) for name in hold_out]
-    story = require_column(table, background) if background else find_column(table, "experience")
-    special = {
-        name for name in (*meaningful, story) if name in table and (name not in hidden or name in ("id", "weight"))
-    }
-    others = [name for name in table if name not in special and not name.startswith(UNNAMED)]
-    shown = [require_column(table, name) for name in columns] if columns is not None else others
-    shown = [name for name in shown if name in others and name not in hidden]
-    for name in others:
-        if table[name].str.fullmatch(r"(-?\d+[.,]0)?").all():  # Whole numbers, as a data frame with gaps saves them.
-            table[name] = table[name].map(plain_code)
-    rows = table.to_dict("records")
-    traits = pd.DataFrame(
-        {name: numbers(table[name], LOWEST, HIGHEST) for name in known(constructs).known if name in special},
-        table.index,
-    )
-    wording = _distinct_labels({name: labels.get(name, name) for name in shown})
-    return [
-        Persona(
-            id=agent,
-            name=(row["name"] if "name" in special else "") or spare_name,
-            traits={trait: value for trait, value in zip(traits, values, strict=True) if not math.isnan(value)},
-            facts={name: row[name] for name in shown},
-            experience=row[story] if story in special else "",
-            weight=weight,
-            held_out={name: row[name] for name in others if name not in shown},
-            labels=wording,
-        )
-        for row, agent, spare_name, values, weight in zip(
-            rows, ids_of(table), names(0, constructs), traits.to_numpy().tolist(), weights_of(table), strict=False
-        )
-    ]
+    """Return a person for each row."""
+    return RespondentFile(path, hold_out, codebook or {}, columns, background, sheet, constructs).read()[0]
+
+
+def _some(names: Sequence[str]) -> str:
+    return ", ".join(names[:_MAX_NAMED]) + f" and {len(names) - _MAX_NAMED} more" * (len(names) > _MAX_NAMED)
 
 
 def _distinct_labels(labels: dict[str, str]) -> dict[str, str]:
@@ -100,10 +182,11 @@ def _distinct_labels(labels: dict[str, str]) -> dict[str, str]:
     return {name: label for name, label in labels.items() if label != name and used.count(label) == 1}
 
 
-def decoded(column: pd.Series, variable: Variable) -> pd.Series:
+def decode(table: pd.DataFrame, column: str, variable: Variable) -> None:
     """Put words for codes. A code that the codebook lacks stays, as when only the ends of a scale have words."""
     words = {plain_code(code): word or "" for code, word in variable.values.items()}
-    return column.map(lambda value: words.get(plain_code(value), value))
+    table[column] = table[column].map(lambda value: words.get(plain_code(value), value))
+    table.attrs["codes"].setdefault(column, {}).update({code: word for code, word in words.items() if word})
 
 
 def ids_of(table: pd.DataFrame, column: str | None = "id") -> list[str]:
@@ -112,7 +195,7 @@ def ids_of(table: pd.DataFrame, column: str | None = "id") -> list[str]:
     ids = table[column].map(plain_code)
     for faulty, problem in ((ids == "", "this row has no id"), (ids.duplicated(), "this row repeats an earlier id")):
         if faulty.any():
-            fix = "Give each person an id of their own, or remove the column"
+            fix = "Give each person an id of their own, or name another column as `id` (--id)"
             raise InputError(problem, fix, where(table, ids.index[faulty][0]))
     return ids.tolist()
 
@@ -120,7 +203,14 @@ def ids_of(table: pd.DataFrame, column: str | None = "id") -> list[str]:
 def weights_of(table: pd.DataFrame, column: str | None = "weight") -> list[float]:
     if column not in table:
         return [1.0] * len(table)
-    weights = numbers(table[column], low=0)
+    try:
+        weights = numbers(table[column], low=0)
+    except InputError as error:
+        raise InputError(error.problem, f"Give a number of 0 or more. {_NOT_WEIGHTS}", error.where) from None
     if weights.isna().any():
-        raise InputError("this row has no weight", "Give every row one", where(table, weights.index[weights.isna()][0]))
+        raise InputError(
+            "this row has no weight",
+            f"Give every row one. {_NOT_WEIGHTS}",
+            where(table, weights.index[weights.isna()][0]),
+        )
     return weights.tolist()

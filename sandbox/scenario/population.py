@@ -2,20 +2,21 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any, Self
 
-from pydantic import Field, PrivateAttr, TypeAdapter, ValidationInfo, field_validator, model_validator
+from pydantic import AfterValidator, Field, PrivateAttr, TypeAdapter, ValidationInfo, field_validator, model_validator
 
 from sandbox.errors import InputError, suggest
 from sandbox.files.schema import InputPath, Section, Texts, listed, mistake
+from sandbox.files.text import check_encoding
 from sandbox.personas.constructs import Constructs
 from sandbox.personas.generated import generate_people
 from sandbox.personas.persona import Card, Persona, Traits, constructs_in, find_card, read_cards
-from sandbox.personas.respondents import Variable, read_codebook, read_respondents
+from sandbox.personas.respondents import RespondentFile, Roles, Variable, read_codebook
 from sandbox.personas.sampling import rake, sample_to_quotas
 from sandbox.seeds import derive_seed
 
@@ -51,7 +52,22 @@ class PopulationSpec(Section):
     """Values that everyone gets."""
     facts: dict[str, Annotated[Texts, Field(min_length=1)]] = Field({})
     """Facts that everyone gets. From a list, each person draws one."""
+    id: str | None = "id"
+    """The file's column of ids, or null to number the rows. The default need not be there."""
+    weight: str | None = "weight"
+    """The file's column of survey weights, or null for none. The default need not be there."""
+    missing: Texts = ()
+    """Codes and labels that mean no answer, such as `[-99, Refused]`. `COLUMN=CODE` holds for one column."""
+    encoding: Annotated[str, AfterValidator(check_encoding)] | None = None
+    """The encoding of a file that is not Unicode, such as cp1250. Default: Windows-1252, with a warning."""
+    clean: bool = True
+    """Take `NA` among numbers as missing, and leave out a Qualtrics export's previews, spam and -99."""
     _constructs: Constructs | None = PrivateAttr(None)
+
+    @field_validator("id", "weight")
+    @classmethod
+    def _read_none(cls, name: str | None) -> str | None:
+        return None if (name or "none").lower() == "none" else name
 
     @field_validator("cards", mode="before")
     @classmethod
@@ -81,8 +97,8 @@ class PopulationSpec(Section):
         self._constructs = constructs_in(info)
         if self.file and self.cards:
             mistake(("cards",), "given with `file`", "Give one of the two")
-        for key in ("columns", "background", "sheet", "codebook"):
-            if getattr(self, key) and not self.file:
+        for key in ("columns", "background", "sheet", "codebook", "missing", "id", "weight"):
+            if getattr(self, key) and getattr(self, key) != PopulationSpec.model_fields[key].default and not self.file:
                 mistake((key,), "given without `file`", "Remove it, or add the file")
         if self.quotas and not (self.size and self.listed_people):
             mistake(("quotas",), "given alone", "Quotas need a `size`, and a `file` or `cards` to sample from")
@@ -98,11 +114,23 @@ class PopulationSpec(Section):
     @cached_property
     def listed_people(self) -> list[Persona]:
         """The people of the file or the cards."""
-        if self.file:
-            return read_respondents(
-                self.file, self.hold_out, self.codebook, self.columns, self.background, self.sheet, self._constructs
-            )
-        return [card.persona() for card in self.cards or ()]
+        return self._from_file[0] if self._from_file else [card.persona() for card in self.cards or ()]
+
+    @cached_property
+    def _from_file(self) -> tuple[list[Persona], Roles] | None:
+        keys = {key.name: getattr(self, key.name) for key in fields(RespondentFile) if hasattr(self, key.name)}
+        return RespondentFile(self.file, constructs=self._constructs, **keys).read() if self.file else None
+
+    def describe(self) -> str:
+        """Return a line on which column of the file has which role, or nothing if there is no file."""
+        if not (self.file and self._from_file):
+            return ""
+        people, roles = self._from_file
+        line = f"{self.file.name}: {len(people):,} people; {roles}."
+        if roles.weight and "weight" not in self.model_fields_set:
+            low, high = (end(person.weight for person in people) for end in (min, max))
+            line += f" The weights run from {low:g} to {high:g}. If they are a fact, set `population.weight: null`."
+        return line
 
     def people(self, seed: int, nodes: Sequence[str] = ()) -> list[Persona]:
         """Return the people of one replicate. Generated ones take their ids from `nodes`, if there are any."""

@@ -1,0 +1,2 @@
+population.encoding: guess
+population.clean: false
