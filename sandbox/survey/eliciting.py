@@ -66,8 +66,7 @@ class Eliciting:
         return await self._generate(self.requests.generate(self.snapshot, self.shown, structured), read)
 
     async def _generate(self, request: Generate, read: Callable[[Reply], Response]) -> Response:
-        watched = replace(request, is_usable=lambda reply: read(reply).value is not None)
-        return read(await self.snapshot.model.generate(self.call, watched))
+        return read(await self.snapshot.model.generate(self.call, request))
 
     def _read(self, reply: Reply, elicit: str) -> Response:
         if reply.status is not Status.OK:
