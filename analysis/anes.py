@@ -39,7 +39,7 @@ def study(file: Path, seed: int, size: int) -> dict[str, Any]:
         "seed": seed,
         "population": {"file": file, "size": size, "columns": ["age", "PID", "selfLR"], "codebook": codebook},
         "survey": {"questions": [question]},
-        "conditions": {"listed": {}, "reversed": {"survey.questions.vote.options": CANDIDATES[::-1]}},
+        "conditions": {"default": {}, "sharpened": {"survey.sharpen": True}},
     }
 
 
@@ -99,11 +99,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--out", type=Path, default=Path("runs/anes"))
     parser.add_argument("--seed", type=int, default=1996)
-    parser.add_argument("--size", type=int, default=200)
+    parser.add_argument("--size", type=int, default=100)
+    parser.add_argument("--vote-only", action="store_true")
     options = parser.parse_args()
     people = anes96.load_pandas().data[["age", "PID", "selfLR", "vote"]].astype(int)
     vote(people, options.out, options.seed, options.size)
-    coverage(people)
+    if not options.vote_only:
+        coverage(people)
 
 
 if __name__ == "__main__":

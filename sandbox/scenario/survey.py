@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from sandbox.errors import InputError, suggest
+from sandbox.errors import InputError, suggest, warn
 from sandbox.files.documents import read_document
 from sandbox.files.schema import InputPath, Section, Texts, mistake
 from sandbox.personas.persona import Persona
@@ -176,7 +176,8 @@ class SurveySpec(Section):
         return {item.id: item for question in self.questions for item in items_of(question)}
 
     def check_facts(self, people: Sequence[Persona]) -> None:
-        """Refuse a `fact.NAME` that is on nobody's card."""
+        """Refuse a `fact.NAME` that is on nobody's card, and warn of an order that nobody would notice."""
+        self._warn_of_unseen_orders()
         used = [*PIPE.findall(self.introduction), *(n for one in self.layout.parts.values() for n in names_used(one))]
         wanted = [name.removeprefix(FACT) for name in used if name.startswith(FACT) and name not in self.items]
         known = list(dict.fromkeys(fact for person in people for fact in person.facts)) if wanted else []
@@ -184,6 +185,16 @@ class SurveySpec(Section):
             if fact not in known:
                 fix = suggest(fact, known) if known else "Give the population that fact, and do not hold it out"
                 raise InputError(f"the survey uses {FACT}{fact}, which is on nobody's card", fix)
+
+    def _warn_of_unseen_orders(self) -> None:
+        for block in self.blocks if not self.show_earlier_answers else ():
+            inside = list(self.layout.within(block))
+            arms = [arm for part in inside if isinstance(part, Block) for arm in part.arms.values()]
+            is_read = any(isinstance(part, Question) and (part.is_passage or part.factors) for part in inside)
+            if block.picked > 1 and not is_read and not any(arm.text or arm.set for arm in arms):
+                fix = "Set `show_earlier_answers: true` to study it"
+                warn(f"the order in the block {block.id!r} cannot matter, since no question sees another. {fix}.")
+                return
 
     def check_waves(self, rounds: int) -> None:
         """Fail the scenario's validation at a wave past the last round."""

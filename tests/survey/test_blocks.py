@@ -4,7 +4,7 @@ from collections import Counter
 import pandas as pd
 import pytest
 
-from sandbox.errors import InputError
+from sandbox.errors import InputError, SandboxWarning
 from sandbox.files.documents import parse_document
 from sandbox.memory.snapshot import Snapshot
 from sandbox.scenario.survey import SurveySpec
@@ -72,6 +72,12 @@ def test_a_block_that_only_orders(play):
     run = play(number("a", "GAIN?"), number("b"), number("c"), number("d"), blocks=[block], show_earlier_answers=True)
     assert Counter(map(tuple, wide(run, "position").to_numpy())) == {(1, 2, 3, 4): 6, (2, 3, 1, 4): 6}
     assert [means(run, "order")["c", first] for first in "xy"] == [5, 1]
+
+
+def test_an_order_that_nobody_sees_is_warned_of(play):
+    block = {"id": "order", "pick": "all", "arms": {"x": {"questions": "a"}, "y": {"questions": "b"}}}
+    with pytest.warns(SandboxWarning, match="cannot matter"):
+        play(number("a"), number("b"), blocks=[block], size=1)
 
 
 def test_some_of_the_arms(play):
