@@ -75,20 +75,19 @@ def coverage(people: pd.DataFrame) -> None:
         for _ in range(RESAMPLES):
             observed = np.where(random.permutation(len(truth)) < HUMANS, truth, np.nan)
             for finite in (True, False):
-                results = sandbox.prediction_powered(design, predicted, observed, ones, finite)
+                result = sandbox.prediction_powered(design, predicted, observed, ones, finite)[-1]
+                assert not isinstance(result, str), result
                 covers = {
-                    kind: one.low <= target <= one.high
-                    for kind, one in vars(results[-1]).items()
-                    if kind != "effective_n"
+                    kind: one.low <= target <= one.high for kind, one in vars(result).items() if kind != "effective_n"
                 }
-                bias = results[-1].simulated.value - target
+                bias = result.simulated.value - target
                 found.append(
                     {
                         "estimate": name,
                         "finite": finite,
                         **covers,
                         "simulated_bias": bias,
-                        "effective_n": results[-1].effective_n,
+                        "effective_n": result.effective_n,
                     }
                 )
     print(f"Coverage of the full-sample value, over {RESAMPLES} samples of {HUMANS} humans")

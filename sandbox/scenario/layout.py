@@ -19,7 +19,8 @@ class Layout:
         self.parts: dict[str, Part] = {}
         self.keys: dict[str, tuple[str, int]] = {}
         """Where each part is written in the survey."""
-        for key, parts in (("questions", questions), ("blocks", blocks)):
+        written: dict[str, Sequence[Part]] = {"questions": questions, "blocks": blocks}
+        for key, parts in written.items():
             for index, part in enumerate(parts):
                 if part.id in self.parts:
                     mistake((key, index, "id"), part.id, f"The id {part.id!r} is a duplicate. Give each its own")
@@ -32,7 +33,7 @@ class Layout:
         for block in blocks:
             self._check_nesting(block)
         self.places |= {block.id: self._place(block) for block in blocks}
-        outer: list[Part] = [part for part in (*blocks, *questions) if part.id not in self.parents]
+        outer = [part for key in ("blocks", "questions") for part in written[key] if part.id not in self.parents]
         self.outer = sorted(outer, key=lambda part: self.places[part.id])
         """What is in no block, in order."""
 

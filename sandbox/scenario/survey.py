@@ -95,8 +95,8 @@ class SurveySpec(Section):
     """`together` shows the whole question in one call. `separately` asks Yes or No of each option alone, and `auto`
     then never takes stated chances."""
     temper: Annotated[float, Field(ge=0.1, le=100)] | Literal["auto"] = "auto"
-    """What log-probabilities are divided by; 1 leaves them. `auto` is 3 for a small model (under 10B by its name, or
-    `local:` or `ollama:` with no size in it), and 1 for any other or with `sharpen`."""
+    """What log-probabilities are divided by; 1 leaves them. `auto` is 3 for a small model (under 10B by its name,
+    a SmolLM, or `local:` or `ollama:` with no size in its name), and 1 for any other or with `sharpen`."""
     balance: bool = True
     """Show every other respondent the options in reverse, so that a model's liking for a place cancels."""
     luck: Literal["fresh", "shared"] = "fresh"
@@ -206,6 +206,7 @@ class SurveySpec(Section):
     def waves_at(self, round: int, last: int) -> list[str]:
         """Return the waves that follow a round, 0 being the baseline."""
         if not last:
-            treatments = (*self.blocks, *(question for question in self.questions if question.is_passage))
-            return list(self.waves) if any(one.waves for one in treatments) else [self.waves[0]]
+            passages = (question for question in self.questions if question.is_passage)
+            is_treated = any(block.waves for block in self.blocks) or any(passage.waves for passage in passages)
+            return list(self.waves) if is_treated else [self.waves[0]]
         return [wave for wave in self.waves if round == (0 if wave == BEFORE else last if wave == AFTER else int(wave))]

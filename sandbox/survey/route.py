@@ -61,8 +61,8 @@ class Route:
 
     def places(self, part: Part) -> list[int]:
         """Return where a part's questions are written, or without any where it stands."""
-        inside = [one for one in self.layout.within(part) if isinstance(one, Question)]
-        return [self.layout.places[one.id] for one in inside or [part]]
+        inside = [one.id for one in self.layout.within(part) if isinstance(one, Question)]
+        return [self.layout.places[name] for name in inside or [part.id]]
 
     def _mixed(self, parts: Sequence[Part], seed: int, *name: str) -> list[Part]:
         """Shuffle between passages and blocks, which keep their places. A vignette takes its questions along."""

@@ -17,6 +17,8 @@ _SIZE = re.compile(r"(?<![a-z\d.])(?:(\d+)x)?(\d+(?:\.\d+)?)([bm])(?![a-z\d])")
 def is_small(model: ModelSpec) -> bool:
     """Say whether a model has under 10 billion parameters by its name, or names no size and runs at no cost.
 
+    SmolLM, on which the temper was measured, is small under any name and on any server.
+
     >>> [is_small(ModelSpec(id=name)) for name in ("ollama:smollm3", "ollama:llama3.3:70b", "openai:Qwen3-4B")]
     [True, False, True]
     """
@@ -25,7 +27,7 @@ def is_small(model: ModelSpec) -> bool:
         for experts, size, unit in _SIZE.findall(model.name.casefold())
         if unit == "b" or float(size) >= _FEWEST_MILLIONS
     ]
-    return max(sizes) < MOST_BILLIONS if sizes else model.can.free
+    return max(sizes) < MOST_BILLIONS if sizes else model.can.free or "smollm" in model.name.casefold()
 
 
 def temper_for(survey: SurveySpec, model: ModelSpec) -> float:

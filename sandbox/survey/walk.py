@@ -103,13 +103,14 @@ class Walk:
             self._texts[f"{block.id} {name}"] = _Text(self._filled(arm.text))
             for part in self._route.inside(block, arm, self._seed):
                 yield from self._visit(part)
-            if arm.end:
+            if arm.end and self._follows:
                 self._jumps.append(_EVERYWHERE)
         self._met |= {key: SHOWN if arm in names else NOT_SHOWN for arm, key in block.shown_keys.items()}
 
     def _read(self, passage: Question) -> bool:
         version, text = self._version(passage)
         self._met |= {passage.id: version[WORDING]} if version else {}
+        self._met |= self._levels_in(text)
         self._keep_in_view(passage, self._filled(text))
         return True
 
@@ -161,19 +162,17 @@ class Walk:
     def _show(self, item: Item, text: str, version: dict[str, str]) -> Shown | None:
         """Return the item for this respondent, or None if it quotes an answer or a fact that is missing."""
         text = f"{text}\n{item.row}" if item.row else text
-        names = PIPE.findall(text)
-        if any(self._is_missing(name) for name in names):
+        if any(map(self._is_missing, PIPE.findall(text))):
             return None
-        in_view, text = self._in_view(item.question), self._filled(text)
-        own = {name: self._level(name) for name in names if name in self._route.factors}
-        variant: dict[str, Any] = self._met | version | own
+        in_view, filled = self._in_view(item.question), self._filled(text)
+        variant: dict[str, Any] = self._met | version | self._levels_in(text)
         if item.is_conjoint:
             profiles = self._wording.profiles(item, self._seed)
-            text, variant = "\n".join([*self._wording.described(profiles), text]), variant | profiles
+            filled, variant = "\n".join([*self._wording.described(profiles), filled]), variant | profiles
         if item.specifies:
-            text += "\n" + pipe(self._wording.words.specify, {"option": item.specifies})
+            filled += "\n" + pipe(self._wording.words.specify, {"option": item.specifies})
         options = self._wording.order(item, self._snapshot, self._route.wave)
-        return Shown(item, text, options, variant, in_view, tuple(self._earlier))
+        return Shown(item, filled, options, variant, in_view, tuple(self._earlier))
 
     def _in_view(self, question: Question) -> tuple[str, ...]:
         spec, place = self._spec, self._route.layout.places[question.id]
@@ -208,6 +207,9 @@ class Walk:
         if name.startswith(FACT):
             return [self._snapshot.persona.facts.get(name.removeprefix(FACT), "").strip()]
         return self._arms.get(name, [])
+
+    def _levels_in(self, text: str) -> dict[str, str]:
+        return {name: self._level(name) for name in PIPE.findall(text) if name in self._route.factors}
 
     def _level(self, factor: str) -> str:
         return draw_level(self._route.factors[factor], self._seed, "factor", factor)

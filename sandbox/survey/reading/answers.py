@@ -62,7 +62,7 @@ class Reader:
         """Return the option of a reply that is its letter, alone or before its words, as in "B. Coffee"."""
         found = _MARK.fullmatch(without_thoughts(reply))
         option = marked.get(found[1]) if found else None
-        return option if found and option and bare(found[2] or option) == bare(option) else None
+        return option if found and option and bare(option).startswith(bare(found[2] or "")) else None
 
     def amounts(self, reply: str, names: Mapping[str, str]) -> dict[str, float] | None:
         """Return the number that a reply gives to each option. `names` has the option for each way to name one."""
