@@ -1,65 +1,59 @@
 """Simulated answers against human ones."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cache, partial
+from functools import cached_property
 from itertools import combinations
 from math import nan
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from sandbox.analysis.gaps import answer_gap, area_under_curve
-from sandbox.analysis.humans import Humans, read_humans
+from sandbox.analysis.calibrated import WAYS, Calibration, brier
+from sandbox.analysis.estimates import ESTIMATE_COLUMNS, estimates
+from sandbox.analysis.gaps import answer_gap, answers_auc, area_under_curve, design_size
+from sandbox.analysis.humans import HumanFile
 from sandbox.analysis.intervals import ALPHA, with_adjusted_p
 from sandbox.analysis.outcomes import (
-    effective_size,
-    expected_outcomes,
+    EVERYONE,
+    expected_indicators,
+    indicators,
+    order_note,
+    order_of,
     outcomes,
-    survey_items,
-    weighted_answers,
     weighted_mean,
 )
-from sandbox.analysis.powered import POWERED_COLUMNS, prediction_powered
-from sandbox.analysis.respondent_file import has_real_ids, is_respondent_file
-from sandbox.errors import InputError, suggest, warn
-from sandbox.files.numerals import readings
-from sandbox.files.tables import find_column, require_column
-from sandbox.personas.respondents import Variable, ids_of
+from sandbox.analysis.pairing import Pairing, Sample, samples
+from sandbox.errors import InputError, suggest
 from sandbox.scenario.items import Item
 from sandbox.store.run import Run
 
-EVERYONE = "all"
-TABLES = ("distances", "groups", "correlations", "estimates")
-MAX_GROUPS = 50
-Record = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Pairing:
-    """One item in one condition and wave. Both frames have `value`, `weight`, `group` and `agent`."""
-
-    keys: Record
-    item: Item
-    simulated: pd.DataFrame
-    human: pd.DataFrame
-    sampled: pd.Series
-    """The ids of the humans who answered anything."""
+TABLES = ("distances", "groups", "correlations", "estimates", "calibrated", "calibrated_answers")
+_KEYS = ["condition", "wave", "question"]
+_DISTANCES = [
+    *("group", "distance", "uniform", "second_sample", "variance_ratio", "n_simulated", "n_human", "reason"),
+    *("matched", "accuracy", "majority", "auc", "regression_accuracy", "regression_auc"),
+    *("brier", *(f"brier_{way}" for way in WAYS), "ordinal_distance", "ordinal_uniform", "note"),
+]
+_CALIBRATED = "group option share low high human human_low human_high regression simulated n reason".split()
 
 
 class Comparison:
-    """`by` names a fact that splits people into groups, and `on` the predictors of a regression."""
+    """`by` names a fact that splits people into groups, and `on` a linear or `logistic` regression's predictors."""
 
     def __init__(
-        self, run: Run, humans: str | Path, by: str | None = None, on: Sequence[str] = (), finite: bool = False
+        self,
+        run: Run,
+        humans: str | Path | HumanFile,
+        by: str | None = None,
+        on: Sequence[str] = (),
+        finite: bool = False,
+        logistic: bool = False,
     ) -> None:
-        self._run, self._path, self._by, self._on, self._finite = run, Path(humans), by, on, finite
-        self._answers, self._agents = weighted_answers(run), run.table("agents")
-        self._has_real_ids = cache(partial(has_real_ids, run))  # It reads the respondent file.
-        if self._answers.empty:
+        self._run, self._file, self._by = run, HumanFile.of(humans), by
+        self._on, self._finite, self._logistic = on, finite, logistic
+        if not run.total("SELECT COUNT(*) FROM answers"):
             raise InputError("this run has no answers", "Add a `survey` to its scenario", str(run.path))
 
     def table(self, name: str = "distances") -> pd.DataFrame:
@@ -68,78 +62,52 @@ class Comparison:
         return getattr(self, f"_{name}")()
 
     def pairings(self) -> Iterator[Pairing]:
-        items = survey_items(self._run)
-        for (condition, wave), answers in self._answers.groupby(["condition", "wave"], sort=False):
-            population = self._run.manifest.conditions[condition]["population"]
-            codebook = {name: Variable(**variable) for name, variable in population["codebook"].items()}
-            humans = read_humans(self._path, items[condition], codebook, wave)
-            answers, people = self._grouped(answers, self._people(condition, humans), humans)
-            sampled = people["agent"][humans.answers.notna().any(axis=1)]
-            for question, rows in answers.groupby("question", sort=False):
-                if question in humans.answers:
-                    keys = {"condition": condition, "wave": wave, "question": question}
-                    both = (rows, people.assign(value=humans.answers[question]))
-                    simulated, human = (part[part["value"].notna() & (part["weight"] > 0)] for part in both)
-                    yield Pairing(keys, items[condition][question], simulated, human, sampled)
+        return (pairing for sample in self._calibrations for pairing in sample.pairings)
 
-    def _people(self, condition: str, humans: Humans) -> pd.DataFrame:
-        """Return each human's `agent`, and its `weight`: the file's, or else that agent's."""
-        people = pd.DataFrame({"agent": None, "weight": humans.weights}, humans.table.index)
-        if self._has_real_ids(condition):
-            people["agent"] = humans.ids
-        elif is_respondent_file(self._run, condition, self._path):
-            people["agent"] = ids_of(humans.table)
-        weights = people["agent"].map(self._respondents(condition)["weight"])
-        if 0 < weights.count() < len(people):
-            warn(f"only {weights.count()} of {len(people)} humans have a respondent's id. Estimates use only those.")
-        return people if humans.weights is not None else people.assign(weight=weights.fillna(weights.mean()).fillna(1))
+    def verdicts(self) -> list[str]:
+        """Say, for each condition and wave, how the model did against a guess and what it adds to the humans."""
+        found = []
+        for sample, calibration in self._calibrations.items():
+            place = f"{sample.condition}, {sample.wave}: " * (len(self._calibrations) > 1)
+            found += [place + text for text in (self._against_a_guess(sample), _what_it_adds(calibration)) if text]
+        return found
 
-    def _respondents(self, condition: str) -> pd.DataFrame:
-        people = self._agents[(self._agents["condition"] == condition) & (self._agents["weight"] > 0)]
-        return people.drop_duplicates("agent").set_index("agent")
+    @cached_property
+    def _calibrations(self) -> dict[Sample, Calibration]:
+        return {sample: Calibration(sample, self._by) for sample in samples(self._run, self._file, self._by)}
 
-    def _grouped(
-        self, answers: pd.DataFrame, people: pd.DataFrame, humans: Humans
-    ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        if not self._by:
-            return answers.assign(group=EVERYONE), people.assign(group=EVERYONE)
-        facts = self._agents[["condition", "replicate", "agent"]].assign(
-            group=self._agents[require_column(self._agents, self._by)].astype(str)
-        )
-        if facts["group"].nunique() > MAX_GROUPS:
-            raise InputError(f"{self._by} has more than {MAX_GROUPS} values", "Group people by a coarser fact")
-        answers = answers.merge(facts, how="left")
-        is_listed = any(
-            one["population"]["file"] or one["population"]["cards"] for one in self._run.manifest.conditions.values()
-        )
-        if is_listed and not find_column(humans.table, self._by) and (humans.ids is not None or people["agent"].any()):
-            return answers, people.assign(group=people["agent"].map(answers.groupby("agent")["group"].first()))
-        spelling = {name.casefold(): name for name in facts["group"].dropna().unique()}
-        groups = humans.table[require_column(humans.table, self._by)].str.casefold().map(spelling)
-        if groups.isna().all():
-            raise InputError(
-                f"no human's {self._by} is one of the run's", f"Use: {', '.join(spelling.values())}", str(self._path)
-            )
-        return answers, people.assign(group=groups)
+    def _splits(self, pairing: Pairing) -> Iterator[tuple[str, pd.DataFrame, pd.DataFrame]]:
+        simulated, human = pairing.simulated, pairing.human
+        yield EVERYONE, simulated, human
+        for name in pairing.groups if self._by else ():
+            yield name, simulated[simulated["group"] == name], human[human["group"] == name]
 
-    def _groups_of(self, pairing: Pairing) -> list[str]:
-        return sorted(set(pairing.simulated["group"].dropna()) - {""}) if self._by else []
+    def _against_a_guess(self, sample: Sample) -> str:
+        gaps = [answer_gap(one.item, one.simulated, one.human) for one in sample.pairings]
+        if not (pairs := [(gap.distance, gap.uniform) for gap in gaps if not np.isnan(gap.distance + gap.uniform)]):
+            return ""
+        distance, uniform = np.mean(pairs, axis=0)
+        figures = f"mean distance from people {distance:.2f}, against {uniform:.2f}"
+        return f"The model alone is {'' if distance < uniform else 'no '}better than a uniform guess: {figures}."
 
     def _distances(self) -> pd.DataFrame:
-        found = []
-        for pairing in self.pairings():
-            splits = [
-                (name, *(part[part["group"] == name] for part in (pairing.simulated, pairing.human)))
-                for name in self._groups_of(pairing)
-            ]
-            for group, simulated, human in [(EVERYONE, pairing.simulated, pairing.human), *splits]:
-                found.append(
-                    pairing.keys
-                    | {"group": group}
-                    | answer_gap(pairing.item, simulated, human)
-                    | _per_person(pairing.item, simulated, human)
-                )
-        return pd.DataFrame(found)
+        found = [
+            {
+                **pairing.keys,
+                "group": group,
+                **answer_gap(pairing.item, simulated, human)._asdict(),
+                "n_simulated": len(simulated),
+                "n_human": len(human),
+                "reason": "one side has no answers" * (simulated.empty or human.empty),
+                **_per_person(pairing.item, simulated, human),
+                **_baselines(pairing.item, calibration.held_out(pairing.item.id), human),
+                "note": order_note(pairing.item),
+            }
+            for sample, calibration in self._calibrations.items()
+            for pairing in sample.pairings
+            for group, simulated, human in self._splits(pairing)
+        ]
+        return pd.DataFrame(found, columns=[*_KEYS, *_DISTANCES])
 
     def _groups(self) -> pd.DataFrame:
         """Each group against the rest. `exaggerated` means that the simulated gap is the wider, beyond chance."""
@@ -147,105 +115,113 @@ class Comparison:
             raise InputError("this table compares groups", "Add --by COLUMN")
         found = []
         for pairing in self.pairings():
-            for group in self._groups_of(pairing):
+            for group in pairing.groups:
                 (simulated, noise), (human, more) = (
                     _group_gap(pairing.item, part, group) for part in (pairing.simulated, pairing.human)
                 )
                 p = 2 * special.ndtr(-(simulated - human).abs() / np.sqrt(noise + more))
                 found += [
-                    pairing.keys
-                    | {
-                        "outcome": name,
-                        "group": group,
-                        "simulated_gap": simulated[name],
-                        "human_gap": human[name],
-                        "p": p[name],
-                    }
-                    for name in p.index
+                    (*pairing.keys.values(), name, group, simulated[name], human[name], p[name]) for name in p.index
                 ]
-        table = with_adjusted_p(pd.DataFrame(found))
+        table = with_adjusted_p(
+            pd.DataFrame(found, columns=[*_KEYS, "outcome", "group", "simulated_gap", "human_gap", "p"])
+        )
         return table.assign(
             exaggerated=(table["p_adjusted"] < ALPHA) & (table["simulated_gap"].abs() > table["human_gap"].abs())
         )
 
     def _correlations(self) -> pd.DataFrame:
-        """Pearson's r of each pair of scales, numbers and two-option questions, in both samples."""
-        usable = [one for one in self.pairings() if one.item.kind in ("scale", "number") or len(one.item.options) == 2]
+        """Pearson's r of each pair of numbers and questions with an order, in both samples."""
         found = []
-        for one, other in combinations(usable, 2):
-            if (keys := one.keys) | {"question": ""} == other.keys | {"question": ""}:
-                simulated = (
-                    _first_outcome(part.item, part.simulated.set_index(["replicate", "agent"])) for part in (one, other)
-                )
-                human = (_first_outcome(part.item, part.human) for part in (one, other))
-                found.append(
-                    keys
-                    | {"other": other.item.id, "simulated_r": _correlation(*simulated), "human_r": _correlation(*human)}
-                )
-        table = pd.DataFrame(found, columns=["condition", "wave", "question", "other", "simulated_r", "human_r"])
-        return table.assign(difference=table["simulated_r"] - table["human_r"])
+        for sample in self._calibrations:
+            scored = [
+                (one, _scores(one.item, one.simulated.set_index(["replicate", "agent"])), _scores(one.item, one.human))
+                for one in sample.pairings
+                if one.item.is_numeric or len(one.item.options) == 2 or order_of(one.item)
+            ]
+            for (one, *ours), (other, *theirs) in combinations(scored, 2):
+                simulated, human = map(_correlation, ours, theirs)
+                note = order_note(one.item, other.item)
+                found.append((*one.keys.values(), other.item.id, simulated, human, simulated - human, note))
+        return pd.DataFrame(found, columns=[*_KEYS, "other", "simulated_r", "human_r", "difference", "note"])
 
     def _estimates(self) -> pd.DataFrame:
-        found = []
-        for pairing in self.pairings():
-            item, simulated, people = pairing.item, pairing.simulated, self._respondents(pairing.keys["condition"])
-            design = self._design(people)
-            predicted = expected_outcomes(item, simulated).groupby(simulated["agent"]).mean().reindex(design.index)
-            predicted = predicted.fillna(predicted.mean()).fillna(0)  # Dropping those without one would bias it.
-            values = pairing.human.dropna(subset="agent").set_index("agent")["value"]
-            observed, weights = outcomes(item, values).reindex(design.index), people["weight"][design.index]
-            sampled = design.index.isin(pairing.sampled)
-            for outcome in predicted:
-                known, guessed = observed[outcome].to_numpy(), predicted[outcome].to_numpy()
-                results = prediction_powered(
-                    design.to_numpy(), guessed, known, weights.to_numpy(), self._finite, sampled
-                )
-                keys = pairing.keys | {"outcome": outcome}
-                if isinstance(results, str):
-                    found.append(keys | {"reason": results})
-                else:
-                    found += [keys | {"term": term} | one.row() for term, one in zip(design, results, strict=True)]
-        columns_of = ["condition", "wave", "question", "outcome", "term", *POWERED_COLUMNS, "reason"]
-        return pd.DataFrame(found, columns=columns_of)
+        rows = (row for one in self._calibrations for row in estimates(one, self._on, self._finite, self._logistic))
+        return pd.DataFrame(rows, columns=[*_KEYS, *ESTIMATE_COLUMNS])
 
-    def _design(self, people: pd.DataFrame) -> pd.DataFrame:
-        """Return an intercept and the predictors, for those who have them all. Words become dummies."""
-        facts = people[[require_column(people, name) for name in self._on]].astype(str).replace("", nan).dropna()
-        parts = [pd.Series(1.0, facts.index, name="intercept" if self._on else "mean")]
-        for name, texts in facts.items():
-            values = texts.map(lambda text: next(iter(readings(text).values()), nan))
-            parts.append(
-                values
-                if values.notna().all()
-                else pd.get_dummies(texts, prefix=str(name), prefix_sep="=", drop_first=True, dtype=float)
-            )
-        return pd.concat(parts, axis=1)
+    def _calibrated(self) -> pd.DataFrame:
+        tables = [table for one in self._calibrations.values() for table in one.shares(self._finite)]
+        if not tables:
+            raise InputError("no question with options is in both", "For numbers, use --table estimates")
+        return pd.concat(tables, ignore_index=True).reindex(columns=[*_KEYS, *_CALIBRATED]).astype({"n": "Int64"})
+
+    def _calibrated_answers(self) -> pd.DataFrame:
+        if not (tables := [table for one in self._calibrations.values() for table in one.answers()]):
+            raise InputError("no question can be calibrated", "See the column `reason` of --table calibrated")
+        columns = ["condition", "replicate", "wave", "agent", "question", "value", "probabilities", "weight"]
+        return pd.concat(tables, ignore_index=True)[columns].assign(simulated=1, calibrated=1)
 
 
-def _per_person(item: Item, simulated: pd.DataFrame, human: pd.DataFrame) -> Record:
+def _what_it_adds(calibration: Calibration) -> str:
+    if (found := calibration.scores()) is None:
+        return "Too few humans answered a question with options to tell whether the model adds anything."
+    scores, gain = found
+    figures = (
+        "humans alone {humans:.3f}, a regression on the same facts {regression:.3f}, with the model {calibrated:.3f}"
+    )
+    adds = "adds to the humans and the regression" if gain.low > 0 else "adds nothing that can be told from chance"
+    return f"The model {adds}. Error in predicting a held-out human (Brier): {figures.format(**scores)}."
+
+
+def _per_person(item: Item, simulated: pd.DataFrame, human: pd.DataFrame) -> dict[str, float]:
     """`majority` is the accuracy of giving everyone the commonest human answer."""
-    truth = simulated["agent"].map(human.dropna(subset="agent").set_index("agent")["value"]).dropna()
+    twins = human.dropna(subset="agent").set_index("agent")
+    truth = simulated["agent"].map(twins["value"]).dropna()
     if truth.empty:
-        return {"matched": 0, "accuracy": nan, "majority": nan, "auc": nan}
+        return {"matched": 0}
     simulated, actual = simulated.loc[truth.index], outcomes(item, truth)
-    same = (outcomes(item, simulated["value"]) == actual).all(axis=1)
-    is_binary = item.kind == "choice" and len(item.options) == 2
-    auc = area_under_curve(expected_outcomes(item, simulated).iloc[:, 0], actual.iloc[:, 0] == 1) if is_binary else nan
-    majority = actual.value_counts(normalize=True).max()
-    return {"matched": simulated["agent"].nunique(), "accuracy": same.mean(), "majority": majority, "auc": auc}
+    found = {
+        "matched": simulated["agent"].nunique(),
+        "accuracy": (outcomes(item, simulated["value"]) == actual).all(axis=1).mean(),
+        "majority": actual.value_counts(normalize=True).max(),
+    }
+    if item.has_shares:
+        chances = expected_indicators(item, simulated)
+        score = np.average(brier(item, chances, truth), weights=simulated["agent"].map(twins["weight"]))
+        return found | {"auc": answers_auc(item, chances, truth), "brier": score}
+    if item.is_numeric:
+        return found | {"auc": area_under_curve(simulated["value"].astype(float), truth.astype(float))}
+    return found
+
+
+def _baselines(item: Item, held_out: dict[str, pd.DataFrame], human: pd.DataFrame) -> dict[str, float]:
+    """Score the held-out predictions of these humans' answers."""
+    if not held_out or (human := human[human.index.isin(held_out["regression"].index)]).empty:
+        return {}
+    chances, truth = {way: table.loc[human.index] for way, table in held_out.items()}, human["value"]
+    regression = chances["regression"]
+    likeliest = regression > 0.5 if item.is_independent else np.eye(len(item.options))[regression.to_numpy().argmax(1)]
+    return {
+        "regression_accuracy": (indicators(item, truth) == likeliest).all(axis=1).mean(),
+        "regression_auc": answers_auc(item, regression, truth),
+        **{f"brier_{way}": np.average(brier(item, chances[way], truth), weights=human["weight"]) for way in WAYS},
+    }
 
 
 def _group_gap(item: Item, answers: pd.DataFrame, group: str) -> tuple[pd.Series, pd.Series]:
     """Return the group's means minus the rest's, and the variance of that if they did not differ."""
-    answers = answers[answers["group"].fillna("") != ""]
+    answers = answers[answers["group"].notna()]
     values, inside = outcomes(item, answers["value"]), answers["group"] == group
     means = [weighted_mean(values[part], answers["weight"][part]) for part in (inside, ~inside)]
-    sizes = [effective_size(answers["weight"][part]) or nan for part in (inside, ~inside)]
+    sizes = [design_size(item, answers[part]) or nan for part in (inside, ~inside)]
     return means[0] - means[1], values.var() * (1 / sizes[0] + 1 / sizes[1])
 
 
-def _first_outcome(item: Item, answers: pd.DataFrame) -> pd.DataFrame:
-    return pd.DataFrame({"value": outcomes(item, answers["value"]).iloc[:, 0], "weight": answers["weight"]})
+def _scores(item: Item, answers: pd.DataFrame) -> pd.DataFrame:
+    """Return a number for each answer: its place in the order or, of two unordered options, 1 for the first."""
+    has_order = not item.is_numeric and (item.is_ordered or len(item.options) > 2)
+    values = answers["value"].map(order_of(item)) if has_order else outcomes(item, answers["value"]).iloc[:, 0]
+    return pd.DataFrame({"value": values, "weight": answers["weight"]}).dropna()
 
 
 def _correlation(one: pd.DataFrame, other: pd.DataFrame) -> float:

@@ -1,101 +1,179 @@
-"""What moved the answers: randomised wordings, conjoint attributes, and the time between waves."""
+"""What moved the answers: wordings, vignettes, blocks, conjoint attributes and conditions."""
 
-import json
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from math import nan
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from sandbox.analysis.intervals import Estimate, Ratio, estimate, with_adjusted_p
-from sandbox.analysis.outcomes import outcomes, survey_items, weighted_answers
-from sandbox.analysis.panel import in_order
-from sandbox.scenario.items import Item
-from sandbox.scenario.references import WORDING
+from sandbox.analysis.differences import independent_difference, level_mean, mean_difference, talk_difference
+from sandbox.analysis.human_trials import human_answers
+from sandbox.analysis.humans import HumanFile
+from sandbox.analysis.intervals import Estimate, with_adjusted_p
+from sandbox.analysis.outcomes import EVERYONE
+from sandbox.analysis.predictors import groups_of
+from sandbox.analysis.trials import CONDITION, Trial, Trials, fact_column, trial_answers
+from sandbox.analysis.waves import wave_changes
+from sandbox.errors import InputError, suggest
 from sandbox.store.run import Run
 
-_COLUMNS = ["low", "high", "p", "n", "reason"]
+__all__ = ["Cell", "Experiment", "agreement_in_words", "marginal_means", "treatment_effects", "wave_changes"]
+
+KEYS = ["condition", "wave", "question", "outcome", "factor", "level"]
+_HUMAN = ["human", "human_low", "human_high", "human_n", "difference", "difference_low", "difference_high"]
 
 
-def treatment_effects(run: Run) -> pd.DataFrame:
+@dataclass(frozen=True)
+class Cell:
+    """One outcome at one level of a factor, among one group of people."""
+
+    trial: Trial
+    outcome: str
+    factor: str
+    level: str
+    reference: str
+    group: str
+    inside: np.ndarray
+
+    @property
+    def keys(self) -> dict[str, str]:
+        condition = self.trial.keys["condition"] or self.level
+        names = {"outcome": self.outcome, "factor": self.factor, "level": self.level, "reference": self.reference}
+        return {**self.trial.keys, "condition": condition, **names, "group": self.group}  # type: ignore[dict-item]
+
+    def at(self, level: str, inside: np.ndarray | None = None) -> np.ndarray:
+        """Mark the rows at a level, among this group's people or the given ones."""
+        return (self.trial.treatments[self.factor] == level).to_numpy() & (self.inside if inside is None else inside)
+
+    def values(self, rows: np.ndarray) -> tuple[pd.DataFrame, np.ndarray]:
+        return self.trial.rows[rows], self.trial.outcomes[self.outcome].to_numpy()[rows]
+
+    def mean(self) -> Estimate:
+        return level_mean(*self.values(self.at(self.level)), self.trial.are_shares)
+
+    def effect(self, on: Sequence[str] = (), inside: np.ndarray | None = None) -> Estimate:
+        treated = self.at(self.level, inside)
+        rows, outcome = self.values(used := treated | self.at(self.reference, inside))
+        has_talked = self.factor == CONDITION and (rows["conversation"] >= 0).any()
+        facts = rows[[fact_column(name) for name in on]]
+        return (talk_difference if has_talked else mean_difference)(rows, outcome, treated[used], facts)
+
+    def moments(self, level: str) -> tuple[float, float]:
+        """Return the weighted mean and variance at a level."""
+        rows, outcome = self.values(self.at(level))
+        if len(rows) < 2:
+            return nan, nan
+        return float(np.average(outcome, weights=rows["weight"])), float(np.cov(outcome, aweights=rows["weight"]))
+
+
+class Experiment:
+    """A run's randomised comparisons, as `treatment_effects` describes them."""
+
+    def __init__(self, run: Run, reference: str | None = None, on: Sequence[str] = (), by: str | None = None) -> None:
+        self._run, self._reference, self._by, self._facts = run, reference, by, [*on, *filter(None, [by])]
+        self._trials, self._answers = Trials(run), trial_answers(run, self._facts)
+        if by:
+            self._answers["group"] = groups_of(self._answers[fact_column(by)].rename(by))
+        self._simulated = [*self._trials.within(self._answers), *self._trials.between(self._answers, reference)]
+        names = [level for trial in self._simulated for levels in trial.levels.values() for level in levels]
+        if reference is not None and reference not in (names := list(dict.fromkeys([*self._trials.items, *names]))):
+            raise InputError(f"there is no condition or level {reference!r}", suggest(reference, names))
+
+    def cells(self, trials: Sequence[Trial] | None = None) -> Iterator[Cell]:
+        for trial in self._simulated if trials is None else trials:
+            groups = {EVERYONE: np.full(len(trial.rows), True)}
+            for name in sorted(trial.rows["group"].dropna().unique()) if self._by else ():
+                groups[name] = (trial.rows["group"] == name).to_numpy()
+            for outcome in trial.outcomes:
+                for factor, levels in trial.levels.items():
+                    reference = self._reference if self._reference in levels else levels[0]
+                    for level in levels:
+                        for group in [EVERYONE] if factor == self._by else groups:
+                            yield Cell(trial, outcome, factor, level, reference, group, groups[group])
+
+    def beside_humans(
+        self,
+        found: dict[tuple[str, ...], Estimate],
+        humans: str | Path | HumanFile,
+        measure: Callable[[Cell], Estimate],
+    ) -> pd.DataFrame:
+        """Return, for each estimate by its cell's keys, the same from people, and the simulated one minus theirs."""
+        file = HumanFile.of(humans)
+        answers, has_conditions = human_answers(self._run, self._trials, self._answers, file, self._facts)
+        if self._by:
+            spelling = {name.casefold(): name for name in self._answers["group"].dropna().unique()}
+            answers["group"] = answers[fact_column(self._by)].str.casefold().map(spelling)
+        between = self._trials.between(answers, self._reference) if has_conditions else ()
+        cells = {tuple(cell.keys.values()): cell for cell in self.cells([*self._trials.within(answers), *between])}
+        if not cells.keys() & found.keys():
+            factors = ", ".join(dict.fromkeys(name for trial in self._simulated for name in trial.levels))
+            raise InputError("no column says what each person was shown", f"Add one for: {factors}", str(file.path))
+        rows = []
+        for keys, ours in found.items():
+            gap = independent_difference(ours, theirs := measure(cells[keys]) if keys in cells else Estimate())
+            rows.append((theirs.value, theirs.low, theirs.high, theirs.n, gap.value, gap.low, gap.high))
+        return pd.DataFrame(rows, columns=_HUMAN)
+
+
+def treatment_effects(
+    run: Run,
+    reference: str | None = None,
+    on: Sequence[str] = (),
+    by: str | None = None,
+    humans: str | Path | HumanFile | None = None,
+) -> pd.DataFrame:
     """Return each level's effect against its factor's first: for a conjoint, the AMCE (Hainmueller et al., 2014).
 
-    Estimates are weighted differences in means, with errors clustered by respondent.
+    Estimates are weighted differences in means, with errors clustered by person. `reference` names another condition
+    or level to compare with, `on` facts to adjust for, and `by` a fact or factor that splits people into groups.
+    `humans` puts beside each effect that among people who took the same survey.
     """
-    items, answers, found = survey_items(run), weighted_answers(run).dropna(subset=["variant", "value"]), []
-    asked = zip(answers["condition"], answers["question"], strict=True)
-    answers["asked"] = [
-        item.question.id if item.question.attributes else item.id for item in (items[c][q] for c, q in asked)
+    experiment = Experiment(run, reference, on, by)
+    cells = [cell for cell in experiment.cells() if cell.level != cell.reference]
+    found = {tuple(cell.keys.values()): cell.effect(on) for cell in cells}
+    rows = [
+        {**cell.keys, **effect.row("effect"), "reference_mean": cell.moments(cell.reference)[0]}
+        for cell, effect in zip(cells, found.values(), strict=True)
     ]
-    for (condition, wave, question), rows in answers[answers["weight"] > 0].groupby(
-        ["condition", "wave", "asked"], sort=False
-    ):
-        item = items[condition][rows["question"].iloc[0]]
-        levels = {name: order for one in items[condition].values() for name, order in one.question.factors.items()}
-        levels |= {WORDING: tuple(item.question.variants)} | item.question.attributes
-        keys = {"condition": condition, "wave": wave, "question": question}
-        found += [keys | effect for effect in _effects(*_cases(item, rows), levels)]
-    columns = ["condition", "wave", "question", "outcome", "factor", "level", "reference", "effect", *_COLUMNS]
-    return with_adjusted_p(pd.DataFrame(found, columns=columns))
-
-
-def _cases(item: Item, rows: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
-    """Return respondents, treatments and outcomes, row by row. Each profile of a conjoint is a row."""
-    variants = list(map(json.loads, rows["variant"]))
-    if not item.question.attributes:
-        return rows, pd.DataFrame(variants, rows.index), outcomes(item, rows["value"])
-    chosen = outcomes(item, rows["value"]).to_numpy().ravel()
-    profiles = pd.DataFrame([variant[profile] for variant in variants for profile in item.options])
-    return rows.loc[rows.index.repeat(len(item.options))].reset_index(), profiles, pd.DataFrame({"chosen": chosen})
-
-
-def _effects(
-    people: pd.DataFrame, treatments: pd.DataFrame, results: pd.DataFrame, levels: dict[str, tuple[str, ...]]
-) -> Iterator[dict[str, Any]]:
-    for outcome in results:
-        for factor in treatments:
-            reference, *others = levels[factor]
-            for level in others:
-                used = treatments[factor].isin([reference, level])
-                effect = _difference(results[outcome][used], treatments[factor][used] == level, people[used])
-                yield {"outcome": outcome, "factor": factor, "level": level, "reference": reference} | effect.row(
-                    "effect"
-                )
-
-
-def _difference(outcome: pd.Series, treated: pd.Series, people: pd.DataFrame) -> Estimate:
-    from statsmodels.regression.linear_model import WLS
-
-    if min(people["agent"][side].nunique() for side in (treated, ~treated)) < 2:
-        return Estimate(reason="each level needs two respondents")
-    if outcome.nunique() < 2:
-        return Estimate(reason="everyone gave the same answer")
-    model = WLS(outcome.to_numpy(), np.column_stack([np.ones(len(treated)), treated]), people["weight"].to_numpy())
-    fit = model.fit(cov_type="cluster", cov_kwds={"groups": pd.factorize(people["agent"])[0]}, use_t=True)
-    low, high = fit.conf_int()[1]
-    return Estimate(fit.params[1], low, high, fit.pvalues[1], people["agent"].nunique())
-
-
-def wave_changes(run: Run) -> pd.DataFrame:
-    """Return each later wave minus the first, among those who answered in both. With replicates the run is the unit."""
-    items, answers, found = survey_items(run), weighted_answers(run).dropna(subset="value"), []
-    last_talks = run.table("groups", ["agent", "conversation"]).drop_duplicates(
-        ["condition", "replicate", "agent"], keep="last"
+    columns = [*KEYS, "reference", "effect", "low", "high", "p", "n", "reason", "unit", "reference_mean"]
+    table = with_adjusted_p(pd.DataFrame(rows, columns=[*columns, *["group"] * bool(by)]))
+    if by:
+        gaps = [_against_the_rest(cell, effect, on) for cell, effect in zip(cells, found.values(), strict=True)]
+        table = table.assign(versus_rest=[gap.value for gap in gaps], p_versus_rest=[gap.p for gap in gaps])
+    return (
+        table.join(experiment.beside_humans(found, humans, lambda cell: cell.effect(on))) if humans and rows else table
     )
-    answers = answers.merge(last_talks, how="left").fillna({"conversation": -1}).astype({"conversation": int})
-    answers = answers.assign(replicate=in_order(answers["replicate"]), agent=in_order(answers["agent"]))
-    for (condition, question), rows in answers.groupby(["condition", "question"], sort=False):
-        first, *later = rows["wave"].unique()
-        for wave in later:
-            both = rows[rows["wave"] == wave].merge(
-                rows[rows["wave"] == first], on=["replicate", "agent"], suffixes=("", "_first")
-            )
-            after, before = (outcomes(items[condition][question], both[column]) for column in ("value", "value_first"))
-            for outcome in after if len(both) else ():
-                change = after[outcome] - before[outcome]
-                result = estimate(Ratio.of(both, change * both["weight"], both["weight"]))
-                result = result if change.any() else Estimate(0.0, reason="nobody's answer changed")
-                keys = {"condition": condition, "question": question, "outcome": outcome, "first": first, "wave": wave}
-                found.append(keys | result.row("change"))
-    columns = ["condition", "question", "outcome", "first", "wave", "change", *_COLUMNS, "unit", "covers"]
-    return with_adjusted_p(pd.DataFrame(found, columns=columns))
+
+
+def _against_the_rest(cell: Cell, effect: Estimate, on: Sequence[str]) -> Estimate:
+    rest = ~cell.inside & cell.trial.rows["group"].notna().to_numpy()
+    return independent_difference(effect, cell.effect(on, rest)) if rest.any() else Estimate()
+
+
+def marginal_means(run: Run, by: str | None = None, humans: str | Path | HumanFile | None = None) -> pd.DataFrame:
+    """Return each level's mean: for a conjoint, the share of its profiles that were chosen (Leeper et al., 2020)."""
+    experiment = Experiment(run, by=by)
+    cells = list(experiment.cells())
+    found = {tuple(cell.keys.values()): cell.mean() for cell in cells}
+    rows = [{**cell.keys, **mean.row("mean")} for cell, mean in zip(cells, found.values(), strict=True)]
+    table = pd.DataFrame(rows, columns=[*KEYS, "group", "mean", "low", "high", "n", "reason"])
+    return table.join(experiment.beside_humans(found, humans, Cell.mean)) if humans and rows else table
+
+
+def agreement_in_words(effects: pd.DataFrame) -> str:
+    """Sum up a table of effects that has people's beside them."""
+    both = effects[effects.get("group", EVERYONE) == pd.Series(EVERYONE, effects.index)].dropna(
+        subset=["effect", "human"]
+    )
+    clear = both[(both["human_low"] > 0) | (both["human_high"] < 0)]
+    differing = ((both["difference_low"] > 0) | (both["difference_high"] < 0)).sum()
+    text = f"{differing} of {len(both)} simulated effects differ from people's beyond chance."
+    if clear.empty:
+        return f"{text} People show no clear effect, so their signs cannot be compared."
+    ratios = clear["effect"] / clear["human"]
+    return (
+        f"{text} Of people's {len(clear)} clear effects, {(ratios > 0).sum()} have the same sign in the simulation, "
+        f"and the median one is {ratios.median():.2f} times as large there."
+    )

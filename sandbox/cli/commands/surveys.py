@@ -5,11 +5,41 @@ from typing import Annotated
 
 import typer
 
-from sandbox.cli.options import FormatOption, OutputOption, RunArgument
-from sandbox.cli.printing import say, show
+from sandbox.cli.options import (
+    BaseUrlOption,
+    FormatOption,
+    MaxCostOption,
+    ModelOption,
+    OutOption,
+    OutputOption,
+    RunArgument,
+)
+from sandbox.cli.printing import check_output, say, show
 from sandbox.errors import InputError, suggest
 
 app = typer.Typer()
+
+ByOption = Annotated[str | None, typer.Option(metavar="COLUMN", help="A fact that splits people into groups.")]
+ReferenceOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="The condition or level to compare with. Default: the first.")
+]
+IdOption = Annotated[
+    str | None, typer.Option(metavar="COLUMN", help="The humans' ids. Default: as in the run's population, or `id`.")
+]
+WeightOption = Annotated[
+    str | None,
+    typer.Option(metavar="COLUMN", help="The humans' weights, or `none`. Default: as in the population, or `weight`."),
+]
+MissingOption = Annotated[
+    list[str] | None, typer.Option(metavar="CODE", help="A code or label that means no answer, or COLUMN=CODE.")
+]
+EncodingOption = Annotated[str | None, typer.Option(metavar="NAME", help="The human file's, such as cp1250.")]
+SheetOption = Annotated[str | None, typer.Option(metavar="NAME", help="The sheet of the humans' workbook.")]
+StrataOption = Annotated[str | None, typer.Option(metavar="COLUMN", help="The human sample's strata.")]
+ClusterOption = Annotated[str | None, typer.Option(metavar="COLUMN", help="The human sample's clusters.")]
+
+_CALIBRATED_NOTE = "SIMULATED answers from Persona Sandbox, CALIBRATED on a human sample; not from people"
+_NEEDS_AN_EXPERIMENT = "It takes two conditions, or answers after variants, factors, blocks or attributes"
 
 
 @app.command()
@@ -19,6 +49,8 @@ def scale(
     table: Annotated[str, typer.Option(metavar="NAME", help="summary, items or scores.")] = "summary",
     low: Annotated[float | None, typer.Option("--min", help="The lowest answer. Default: the lowest seen.")] = None,
     high: Annotated[float | None, typer.Option("--max", help="The highest answer. Default: the highest seen.")] = None,
+    missing: MissingOption = None,
+    encoding: EncodingOption = None,
     format: FormatOption = None,
     output: OutputOption = None,
 ) -> None:
@@ -34,7 +66,8 @@ def scale(
     if answers.is_dir():
         wide = respondents(Run(answers)).coded()
     else:
-        wide = read_table(answers, keys["id"].unique().tolist(), value_labels=False)
+        items = keys["id"].unique().tolist()
+        wide = read_table(answers, items, value_labels=False, missing=missing or (), encoding=encoding)
     show(getattr(Scales(wide, keys, low, high), table)(), output, format)
 
 
@@ -43,40 +76,158 @@ def compare(
     folder: RunArgument,
     humans: Annotated[Path, typer.Argument(help="A row for each person, and a column for each question.")],
     table: Annotated[
-        str, typer.Option(metavar="NAME", help="distances, groups, correlations or estimates.")
+        str,
+        typer.Option(
+            metavar="NAME", help="distances, groups, correlations, estimates, calibrated or calibrated_answers."
+        ),
     ] = "distances",
-    by: Annotated[str | None, typer.Option(metavar="COLUMN", help="A fact that splits people into groups.")] = None,
+    by: ByOption = None,
     on: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="For estimates: a regression's predictor.")
     ] = None,
+    logistic: Annotated[bool, typer.Option("--logistic", help="For estimates: give log-odds.")] = False,
     finite: Annotated[
-        bool, typer.Option("--finite", help="For estimates: aim at these respondents, not a wider population.")
+        bool,
+        typer.Option(
+            "--finite", help="For estimates and calibrated: aim at these respondents, not a wider population."
+        ),
     ] = False,
+    id: IdOption = None,
+    weight: WeightOption = None,
+    missing: MissingOption = None,
+    encoding: EncodingOption = None,
+    sheet: SheetOption = None,
+    strata: StrataOption = None,
+    cluster: ClusterOption = None,
     format: FormatOption = None,
     output: OutputOption = None,
 ) -> None:
-    """Compare simulated with human answers, and give prediction-powered estimates."""
+    """Compare simulated with human answers, and correct the first by the second."""
     from sandbox.analysis.comparison import Comparison
+    from sandbox.analysis.humans import HumanFile
+    from sandbox.files.output import write_table
     from sandbox.store.run import Run
 
-    show(Comparison(Run(folder), humans, by, on or (), finite).table(table), output, format)
+    check_output(output, format)
+    if logistic and table != "estimates":
+        raise InputError("--logistic is for regressions", "Add --table estimates")
+    file = HumanFile(humans, id, weight, missing or (), encoding, sheet, strata, cluster)
+    comparison = Comparison(Run(folder), file, by, on or (), finite, logistic)
+    write_table(comparison.table(table), output, format, note=_CALIBRATED_NOTE * (table == "calibrated_answers"))
+    for verdict in comparison.verdicts():
+        say(verdict)
 
 
 @app.command()
 def effects(
     folder: RunArgument,
+    reference: ReferenceOption = None,
+    on: Annotated[list[str] | None, typer.Option(metavar="FACT", help="A fact to adjust for.")] = None,
+    by: Annotated[
+        str | None, typer.Option(metavar="FACT", help="A fact or a randomised factor that splits people into groups.")
+    ] = None,
+    means: Annotated[bool, typer.Option("--means", help="Give each level's (marginal) mean instead.")] = False,
     waves: Annotated[bool, typer.Option("--waves", help="Give the change between waves instead.")] = False,
+    humans: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="People's answers to the same experiment, to put beside these.")
+    ] = None,
+    weight: WeightOption = None,
+    missing: MissingOption = None,
+    encoding: EncodingOption = None,
+    sheet: SheetOption = None,
+    strata: StrataOption = None,
+    cluster: ClusterOption = None,
     format: FormatOption = None,
     output: OutputOption = None,
 ) -> None:
-    """Estimate the effects of split ballots, vignettes and conjoint attributes."""
-    from sandbox.analysis.effects import treatment_effects, wave_changes
+    """Estimate the effects of wordings, vignettes, blocks, conjoint attributes and conditions."""
+    from sandbox.analysis.effects import agreement_in_words, marginal_means, treatment_effects
+    from sandbox.analysis.humans import HumanFile
+    from sandbox.analysis.waves import wave_changes
     from sandbox.store.run import Run
 
-    if (table := (wave_changes if waves else treatment_effects)(Run(folder))).empty:
-        needs = "answers in two waves" if waves else "answers to a question with variants, factors or attributes"
-        raise InputError("there is nothing to estimate", f"It takes {needs}", str(folder))
+    given = {"--reference": reference, "--on": on} | ({"--humans": humans, "--means": means} if waves else {})
+    for flag in [flag for flag, value in given.items() if value and (waves or means)]:
+        raise InputError(f"{flag} does not go with {'--waves' if waves else '--means'}", "Leave one of them out")
+    file = HumanFile(humans, None, weight, missing or (), encoding, sheet, strata, cluster) if humans else None
+    run = Run(folder)
+    if waves:
+        table = wave_changes(run, by)
+    else:
+        table = marginal_means(run, by, file) if means else treatment_effects(run, reference, on or (), by, file)
+    if table.empty:
+        needs = "It takes answers in two waves" if waves else _NEEDS_AN_EXPERIMENT
+        raise InputError("there is nothing to estimate", needs, str(folder))
     show(table, output, format)
+    if file and not means:
+        say(agreement_in_words(table))
+
+
+@app.command()
+def power(
+    folder: RunArgument,
+    reference: ReferenceOption = None,
+    power: Annotated[float, typer.Option(help="The wanted chance of finding an effect.")] = 0.8,
+    alpha: Annotated[float, typer.Option(help="The level of the two-sided test.")] = 0.05,
+    humans: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A human pilot, whose answers give the spread.")
+    ] = None,
+    weight: WeightOption = None,
+    missing: MissingOption = None,
+    encoding: EncodingOption = None,
+    format: FormatOption = None,
+    output: OutputOption = None,
+) -> None:
+    """Give the human sample that each simulated effect would need."""
+    from sandbox.analysis.humans import HumanFile
+    from sandbox.analysis.power import CAVEAT, sample_sizes
+    from sandbox.files.output import write_table
+    from sandbox.store.run import Run
+
+    file = HumanFile(humans, None, weight, missing or (), encoding) if humans else None
+    if (table := sample_sizes(Run(folder), reference, power, alpha, file)).empty:
+        raise InputError("there is no effect to plan for", _NEEDS_AN_EXPERIMENT, str(folder))
+    write_table(table, output, format, note=CAVEAT)
+    say(CAVEAT)
+
+
+@app.command()
+def code(
+    folder: RunArgument,
+    question: Annotated[str, typer.Argument(help="The id of an open question.")],
+    codes: Annotated[Path, typer.Option(metavar="FILE", help="YAML of `code: description`, or a table of the two.")],
+    multiple: Annotated[bool, typer.Option("--multiple", help="Let an answer have several codes.")] = False,
+    humans: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A sample that a person coded: `code`, and `text` or `id`.")
+    ] = None,
+    table: Annotated[str, typer.Option(metavar="NAME", help="answers, or with --humans agreement.")] = "answers",
+    model: ModelOption = None,
+    base_url: BaseUrlOption = None,
+    max_cost: MaxCostOption = None,
+    out: OutOption = None,
+    format: FormatOption = None,
+    output: OutputOption = None,
+) -> None:
+    """Code open answers to a codebook, by default with the run's model, and check it against a person's coding."""
+    from sandbox.store.run import Run
+    from sandbox.study.coding import code_answers, run_model
+    from sandbox.study.session import model_spec
+
+    check_output(output, format)
+    if table not in (names := ("answers", "agreement")):
+        raise InputError(f"there is no table {table!r}", suggest(table, names))
+    if table == "agreement" and not humans:
+        raise InputError("agreement takes a person's coding", "Add --humans FILE")
+    own = run_model(run := Run(folder))
+    spec = model_spec(model or own.id, base_url).beside(own) if model or base_url else own
+    spec = spec.model_copy(update={"price": own.price}) if spec.id == own.id and not spec.price else spec
+    found = code_answers(run, question, codes, human=humans, multiple=multiple, model=spec, out=out, max_cost=max_cost)
+    show(getattr(found, table), output, format)
+    if found.agreement is None:
+        say("These codes are a model's, and nobody has checked them. Code a sample yourself, and add --humans FILE.")
+    else:
+        text = "Agreement with the person on {n} texts: {agreement:.0%}, kappa {kappa:.2f} [{low:.2f}, {high:.2f}]."
+        say(text.format(**found.agreement.iloc[0]))
 
 
 @app.command()

@@ -8,8 +8,9 @@ import pandas as pd
 from matplotlib.ticker import MaxNLocator
 
 from sandbox.analysis.comparison import Comparison
-from sandbox.analysis.effects import treatment_effects, wave_changes
-from sandbox.analysis.outcomes import indicators, survey_items, weighted_answers, weighted_mean
+from sandbox.analysis.effects import treatment_effects
+from sandbox.analysis.outcomes import indicators, outcomes, survey_items, weighted_answers, weighted_mean
+from sandbox.analysis.waves import wave_changes
 from sandbox.report.blocks import Block, Note, Picture, Quotes, Section, table
 from sandbox.report.context import Context
 from sandbox.report.figures import bars
@@ -37,13 +38,13 @@ def _blocks(context: Context) -> Iterator[Block]:
     questions = list(answers.groupby("question", sort=False))
     for position, (question, rows) in enumerate(questions[:MOST_QUESTIONS], 1):
         item = items[rows["condition"].iloc[0]][question]
-        if item.kind == "text":
+        if item.is_open:
             yield Quotes(
                 question,
                 item.label,
                 [(f"Respondent {row.agent}", [(row.series, row.value)]) for row in rows[:MOST_QUOTES].itertuples()],
             )
-        elif not item.question.attributes:
+        elif not item.is_conjoint:
             alike = [
                 name
                 for name, own in items.items()
@@ -53,27 +54,42 @@ def _blocks(context: Context) -> Iterator[Block]:
     if len(questions) > MOST_QUESTIONS:
         yield Note(f"The first {MOST_QUESTIONS} of {len(questions)} questions are drawn.")
     if len(effects := treatment_effects(run)):
-        yield result_table("Effects of wording", "Each level against its reference.", effects, folded=False)
+        shown = effects.drop(columns="reference_mean")
+        yield result_table("Effects", "Each level or condition against its reference.", shown, folded=False)
     if "wave" in several and len(changes := wave_changes(run)):
-        yield result_table("Change between waves", "Among those who answered in both.", changes, folded=False)
+        yield result_table(
+            "Change between waves", "Among those who answered in both.", changes.drop(columns="note"), folded=False
+        )
+        yield from (Note(f"Read with care: {note}.") for note in changes["note"].unique() if note)
     if comparison:
-        yield result_table(
-            "Distance from people", "The share of answers that would have to change.", comparison.table(), folded=False
-        )
-        yield result_table(
-            "Prediction-powered estimates",
-            "Valid if the humans are a random sample of the respondents.",
-            comparison.table("estimates"),
-        )
+        yield from _against_people(comparison)
+
+
+def _against_people(comparison: Comparison) -> Iterator[Block]:
+    yield from map(Note, comparison.verdicts())
+    distances = comparison.table()
+    keys = ["condition", "wave", "question"]
+    of_people = [*distances.loc[:, "matched":"brier_calibrated"]]
+    caption = "The share of answers that would have to change."
+    yield result_table("Distance from people", caption, distances.drop(columns=of_people), folded=False)
+    caption = "The model beside the other humans and a regression on the same facts. A lower Brier score is better."
+    yield result_table("Predicting each person", caption, distances[[*keys, *of_people]], places=3)
+    caption = "Valid if the humans are a random sample of the respondents."
+    yield result_table("Prediction-powered estimates", caption, comparison.table("estimates"))
+    if distances["brier_calibrated"].notna().any():
+        caption = "Shares corrected by the human sample, beside the humans' own."
+        yield result_table("Calibrated shares", caption, comparison.table("calibrated"))
 
 
 def _distribution(
     context: Context, position: int, item: Item, rows: pd.DataFrame, human: pd.DataFrame | None
 ) -> Picture:
-    is_binned = item.kind == "number" or (item.kind == "scale" and len(item.options) > MOST_BARS)
+    is_binned = item.is_numeric and not 0 < len(item.options) <= MOST_BARS
     edges = _edges(pd.concat([rows, human])["value"].astype(float)) if is_binned else None
 
     def shares_of(answers: pd.DataFrame) -> pd.Series:
+        if edges is None and not item.has_shares:
+            return weighted_mean(outcomes(item, answers["value"]), answers["weight"]) / item.question.total
         if edges is None:
             labelled = {str(point): f"{point} {label}" for point, label in item.question.labels.items()}
             return weighted_mean(indicators(item, answers["value"]), answers["weight"]).rename(labelled)
@@ -90,7 +106,7 @@ def _distribution(
     )
     numbers = pd.concat([shares, None if people is None else people.rename("People")], axis=1).map(percent)
     notes = [
-        " The share who put each first." * (item.kind == "ranking"),
+        f" {item.caption}" * bool(item.caption),
         " The table has what is not drawn." * (drawn.shape != shares.shape),
     ]
     return Picture(
