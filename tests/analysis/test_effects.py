@@ -251,13 +251,15 @@ def test_planted_effects_are_recovered_from_a_real_run(study, server, cli):
     server.script = answer
     story = {"id": "story", "type": "passage", "text": "There was a ${cause}.", "factors": {"cause": ["fire", "storm"]}}
     survey = {"questions": [story, *(NUMBER | {"id": name} for name in "abc")], "elicit": "text", **FRAME}
-    run = study(conversation=None, population__size=60, survey=survey, **TWO)
-    table = cli("effects", run.path).table
-    true = table["factor"].map(lambda factor: planted[factor][1])
+    population = {"size": 240, "facts": {"batch": list("abcdefgh")}}
+    run = study(conversation=None, population=population, survey=survey, **TWO)
+    table = cli("effects", run.path, "--by", "batch").table
+    true, is_whole = table["factor"].map(lambda factor: planted[factor][1]), table["group"] == "all"
     assert table.groupby("factor")["question"].nunique().to_dict() == dict.fromkeys(planted, 3)
-    assert ((table["low"] < true) & (true < table["high"])).sum() >= 13  # Of 15 intervals at 95%.
+    assert list(table["effect"][is_whole]) == pytest.approx(list(true[is_whole]), abs=0.75)
+    assert ((table["low"] < true) & (true < table["high"]))[~is_whole].mean() >= 0.85  # Eight independent studies.
     adjusted = cli("effects", run.path, "--on", "cause", "--on", "frame").table
-    assert list(adjusted["effect"]) == pytest.approx(list(true), abs=0.7)
+    assert list(adjusted["effect"]) == pytest.approx(list(true[is_whole]), abs=0.35)
     sizes = cli("power", run.path)
     assert (sizes.table["total"].notna().all(), "can be far too small" in sizes.err) == (True, True)
     assert cli("effects", run.path, "--waves", "--on", "age").code == cli("power", run.path, "--power", "80").code == 2
