@@ -53,7 +53,10 @@ def fitting(schema, luck):
 
 
 class Server:
-    """`script(body)` may return a reply's text, fields of its choice, or (status, error) in place of the usual."""
+    """`script(body)` may return a reply's text, fields of its choice, or (status, error) in place of the usual.
+
+    The fields may include `usage`. An aiohttp handler in their place answers the request itself.
+    """
 
     def __init__(self, port=0):
         self.script = lambda body: None
@@ -61,6 +64,7 @@ class Server:
         self.requests, self.keys = [], set()
         self.count = self.in_flight = self.most_in_flight = 0
         self.files, self.batches, self.batches_end = {}, {}, True
+        self.most_enqueued, self.enqueued = math.inf, {}
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
         self.url = asyncio.run_coroutine_threadsafe(self._start(port), self._loop).result()
@@ -76,6 +80,7 @@ class Server:
     async def _start(self, port):
         app = web.Application(client_max_size=2**28)
         app.router.add_post("/v1/chat/completions", self._chat)
+        app.router.add_post("/openai/{path:.*}/chat/completions", self._chat)
         app.router.add_post("/v1/files", self._upload)
         app.router.add_get("/v1/files/{id}/content", self._download)
         app.router.add_post("/v1/batches", self._create_batch)
@@ -101,6 +106,8 @@ class Server:
         try:
             status, answer = self._answer(body)
             await asyncio.sleep(self.latency)
+            if callable(answer):
+                return await answer(request)
         finally:
             self.in_flight -= 1
         return web.json_response(answer, status=status)
@@ -109,12 +116,15 @@ class Server:
         self.count += 1
         self.requests += [body] * self.keep
         given = self.script(body)
+        if callable(given):
+            return 200, given
         if isinstance(given, tuple):
             return given[0], {"error": {"message": given[1]}}
         choice = {"message": {"role": "assistant", "content": given}} if isinstance(given, str) else given
         choice = {"index": 0, "finish_reason": "stop", **(choice or self._usual(body))}
         read = len(text_of(body)) // 4
         usage = {"prompt_tokens": read, "completion_tokens": 6, "total_tokens": read + 6}
+        usage = choice.pop("usage", usage)
         head = {"id": "1", "object": "chat.completion", "created": 0, "model": body["model"]}
         return 200, head | {"choices": [choice], "usage": usage}
 
@@ -125,6 +135,11 @@ class Server:
             text = json.dumps(fitting(body["response_format"]["json_schema"]["schema"], luck))
         elif "one digit" in prompt:
             shares = {(text := str(rating(prompt))): 0.8, str(1 + digest(prompt) % 7) + " ": 0.2}
+        elif listed := re.findall(r"^([A-T])\. (.+)$", body["messages"][-1]["content"], re.M):
+            card = body["messages"][0]["content"][:200]
+            weights = {letter: 1 + digest(card, option) % 9 for letter, option in listed}
+            shares = {letter: weight / sum(weights.values()) for letter, weight in weights.items()}
+            text = max(shares, key=shares.get)
         elif re.search("Yes or No|No or Yes", prompt):
             yes = (1 + digest(prompt) % 98) / 100
             text, shares = "Yes" if yes > 0.5 else "No", {"Yes": yes, "No": 1 - yes}
@@ -144,17 +159,26 @@ class Server:
 
     async def _create_batch(self, request):
         results = []
-        for line in map(json.loads, self.files[(await request.json())["input_file_id"]].splitlines()):
+        lines = self.files[(await request.json())["input_file_id"]].splitlines()
+        if sum(self.enqueued.values()) + len(lines) > self.most_enqueued:
+            return web.json_response({"id": f"refused-{len(self.files)}", "status": "validating"})
+        for line in map(json.loads, lines):
             status, body = self._answer(line["body"])
             results.append({"custom_id": line["custom_id"], "response": {"status_code": status, "body": body}})
-        self.batches[name := f"batch-{len(self.batches)}"] = len(results)
+        name = f"batch-{len(self.batches)}"
+        self.batches[name] = self.enqueued[name] = len(results)
         self.files[f"{name}-out"] = "\n".join(map(json.dumps, reversed(results))).encode()
         return web.json_response({"id": name, "status": "validating"})
 
     async def _batch(self, request):
         name = request.match_info["id"]
+        if name.startswith("refused"):
+            errors = {"data": [{"code": "token_limit_exceeded", "message": "Enqueued token limit reached"}]}
+            return web.json_response({"id": name, "status": "failed", "errors": errors})
+        if not self.batches_end or self.enqueued.pop(name, None):
+            return web.json_response({"id": name, "status": "in_progress"})
         done = {"status": "completed", "output_file_id": f"{name}-out"}
-        return web.json_response({"id": name} | (done if self.batches_end else {"status": "in_progress"}))
+        return web.json_response({"id": name} | done)
 
 
 if __name__ == "__main__":

@@ -1,8 +1,8 @@
 """The kinds of back end, by the prefix of a model's id, and what each can do. Each is imported only when opened."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
@@ -59,6 +59,8 @@ class BackendKind:
     can: Capabilities = Capabilities()
     address: Callable[[str | None], str | None] = lambda base_url: base_url
     """From a model's `base_url` to the address that is called."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """Values for the keys of a model that a scenario leaves out."""
 
 
 def _later(target: str) -> "Callable[[ModelSpec], Any]":
@@ -99,7 +101,11 @@ def ollama_address(base_url: str | None) -> str:
 
 
 _EMBEDDED = Capabilities(write=False, free=True, in_process=True, needs_torch=True)
+_ONE_SLOW_CALL_AT_A_TIME = {"concurrency": 1, "timeout": 900}
 _LANGCHAIN = BackendKind(_later("langchain_chat:LangChainBackend"))
+_AZURE = BackendKind(
+    _later("azure:AzureBackend"), address=lambda given: given or os.environ.get("AZURE_OPENAI_ENDPOINT")
+)
 
 BACKENDS: Registry[BackendKind] = Registry(
     "backends",
@@ -111,8 +117,12 @@ BACKENDS: Registry[BackendKind] = Registry(
         "best": BackendKind(_refuse_judge, replace(_EMBEDDED, ensemble=True)),
         "plugin": BackendKind(_refuse_judge, replace(_EMBEDDED, needs_torch=False, function=True)),
         "openai": BackendKind(_later("openai_chat:OpenAIBackend"), Capabilities(batch=True)),
-        "ollama": BackendKind(_later("ollama:OllamaBackend"), Capabilities(free=True), ollama_address),
-        "langchain_ollama": replace(_LANGCHAIN, can=Capabilities(free=True)),
+        "azure": _AZURE,
+        "azure_openai": _AZURE,
+        "ollama": BackendKind(
+            _later("ollama:OllamaBackend"), Capabilities(free=True), ollama_address, _ONE_SLOW_CALL_AT_A_TIME
+        ),
+        "langchain_ollama": replace(_LANGCHAIN, can=Capabilities(free=True), defaults=_ONE_SLOW_CALL_AT_A_TIME),
     },
 )
 """Back ends by prefix. A scenario names one as `PREFIX:NAME`."""

@@ -1,14 +1,14 @@
-"""Money: what a call costs, and a cap that counts the calls in flight."""
+"""A cap on cost that counts the calls in flight."""
 
 import asyncio
 import json
 
 from sandbox.errors import InputError, Stopped
 from sandbox.llm.interface import Choose, Generate, Reply
+from sandbox.llm.prices import cost_of, has_price
 from sandbox.llm.replies import token_limit
 from sandbox.llm.spec import ModelSpec
 
-BATCH_DISCOUNT = 0.5
 _TEMPLATE_TOKENS = 64
 
 
@@ -21,19 +21,9 @@ def over_budget(cap: float, spent: float) -> OverBudget:
     return OverBudget(problem, "Run the same command with a higher --max-cost to finish")
 
 
-def cost_of(
-    spec: ModelSpec, input_tokens: int | None, output_tokens: int | None, batched: bool = False
-) -> float | None:
-    """Return dollars, or None when the price or the token counts are unknown."""
-    if spec.price is None or input_tokens is None or output_tokens is None:
-        return 0.0 if spec.can.free else None
-    dollars = (input_tokens * spec.price.input + output_tokens * spec.price.output) / 1e6
-    return dollars * BATCH_DISCOUNT if batched else dollars
-
-
 def require_price(spec: ModelSpec) -> None:
     """Refuse a cap that cannot be kept."""
-    if spec.price is None and not spec.can.free:
+    if not has_price(spec):
         fix = "Add `price: {input: ..., output: ...}` (dollars per million tokens) to the model, or drop --max-cost"
         raise InputError(f"--max-cost cannot be kept, because no price is known for {spec.id}", fix)
 
@@ -60,7 +50,9 @@ class Budget:
         require_price(spec)
         schema = json.dumps(request.schema) if isinstance(request, Generate) and request.schema else ""
         sent = len((request.prompt.text() + schema).encode(errors="replace")) + _TEMPLATE_TOKENS
-        bound = cost_of(spec, sent, token_limit(request, spec.reasoning_tokens), batched) or 0.0
+        bound = (
+            cost_of(spec, sent, token_limit(request, spec.reasoning_tokens), batched, cache_write_tokens=sent) or 0.0
+        )
         async with self._queue:
             while True:
                 amount = bound + (self._surprise or 0.0)

@@ -1,15 +1,40 @@
-"""Which of a provider's errors pass, which are final, and which only reject one optional setting."""
+"""Which of a provider's errors pass, which are final, and which concern only one call or one optional setting."""
 
 import os
 import re
-from collections.abc import Collection
+import time
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
 
 from sandbox.errors import Stopped
 
-OPTIONAL_SETTINGS = ("logprobs", "response_format", "temperature", "seed", "max_tokens")
-_NO_QUOTA = re.compile(r"insufficient_quota|billing_not_active|credit_balance")
-_OVERFLOW = re.compile(r"exceed_context_size|maximum context length|context_length_exceeded")
-_FILTERED = re.compile(r"content_filter|content_policy_violation")
+RESUME = "then run the same command to resume"
+SKIP = "or pass over such calls with --set model.on_failure=skip"
+
+# What providers call each optional setting. The vaguest comes last.
+_SETTINGS = {
+    "logprobs": re.compile(r"log_?probs"),
+    "response_format": re.compile(r"response_?format|json_?schema|response_?schema|output_config\.format|\bschema\b"),
+    "sampling": re.compile(r"temperature"),
+    "seed": re.compile(r"seed"),
+    "chat_template_kwargs": re.compile(r"chat_template"),
+    "max_tokens": re.compile(r"max_tokens"),
+    "reasoning": re.compile(r"reasoning|think|effort|budget"),
+}
+_UNKNOWN_SETTING = re.compile(r"unrecognized|unknown (?:name|field|param)|unsupported parameter|extra.(?:input|forbid)")
+_NO_QUOTA = re.compile(r"insufficient_quota|billing_not_active|credit.balance")
+_WRONG_KEY = re.compile(r"api_key_invalid|api key not valid|incorrect api key")
+_OVERFLOW = re.compile(
+    r"exceed_context_size|maximum context length|context_length_exceeded|(?:prompt|input) is too long"
+    r"|exceeds the (?:context|available context|maximum number of tokens)|string_above_max_length"
+)
+_FILTERED = re.compile(
+    r"content[_ ]?filter|content[_ ](?:management )?policy|invalid_prompt|data_?inspection_?failed|content exists risk"
+    r"|moderation|was flagged|responsibleaipolicy|prohibited_content|inappropriate content|sensitive content"
+)
+_NO_ROOM = re.compile(r"output limit was reached|(?:higher|increase|increasing) (?:the )?\W?max_\w*tokens")
+_STATED_DELAY = re.compile(r"(?:retrydelay\W+|(?:try again|retry) in )(\d+(?:\.\d+)?)s")
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD")
 
 
@@ -19,6 +44,10 @@ class Passing(Exception):
     def __init__(self, reason: str, retry_after: float = 0.0) -> None:
         super().__init__(reason)
         self.retry_after = retry_after
+
+
+class OverQuota(Passing):
+    """Too many requests or tokens for now. Quotas are mostly by the minute, so the wait is long."""
 
 
 class Denied(Stopped):
@@ -33,12 +62,15 @@ class Filtered(Exception):
     """The provider's content filter blocked the prompt."""
 
 
-class Unsupported(Exception):
-    """The provider rejects one optional setting; the request can go again without it."""
+class NoRoom(Exception):
+    """The provider asks for a higher token limit, because thought used it up."""
 
-    def __init__(self, setting: str) -> None:
-        super().__init__(setting)
-        self.setting = setting
+
+class Unsupported(Rejected):
+    """The provider rejects an optional setting: in any form if `wholly`, or else with this value."""
+
+    setting = ""
+    wholly = False
 
 
 def redact(text: str) -> str:
@@ -49,23 +81,47 @@ def redact(text: str) -> str:
     return " ".join(re.sub(r"\bsk-[\w*-]{6,}", "[hidden]", text).split())[:600]
 
 
-def classify(status: int, details: str, sent: Collection[str], retry_after: str | None = None) -> Exception:
-    """Return the exception for an HTTP error. `details` is its body, and `sent` the settings in the request."""
-    reason = f"the model's server answered {status}: {redact(details)}"
-    if _NO_QUOTA.search(details):
-        return Denied(reason, "Add credit to the account, then run the same command to resume")
-    if _OVERFLOW.search(details):
-        return Stopped(reason, "Give the server a longer context, or lower memory.tokens in a new run")
-    if status == 400 and _FILTERED.search(details):
+def classify(
+    status: int, details: str, offered: Collection[str], headers: Mapping[str, str] | None = None
+) -> Exception:
+    """Return the exception for an HTTP error. `details` is its body, and `offered` names the optional settings."""
+    reason, said = f"the model's server answered {status}: {redact(details)}", details.lower()
+    if status == 402 or _NO_QUOTA.search(said):
+        return Denied(reason, f"Add credit to the account, {RESUME}")
+    if status == 401 or _WRONG_KEY.search(said):
+        return Denied(reason, f"Check the API key in the environment, {RESUME}")
+    if status == 413 or _OVERFLOW.search(said):
+        return Rejected(reason, f"This prompt is too long. Give the server a longer context, {SKIP}")
+    if status in (400, 403, 422, 451) and _FILTERED.search(said):
         return Filtered(reason)
-    if status in (400, 403, 422, 501):
-        named = details.lower().replace("json_schema", "response_format")
-        if rejected := [name for name in OPTIONAL_SETTINGS if name in sent and name in named]:
-            return Unsupported(rejected[0])
+    if status == 400 and _NO_ROOM.search(said):
+        return NoRoom(reason)
+    if status in (400, 403, 422, 501) and (unsupported := unsupported_in(said, offered, reason)):
+        return unsupported
     if status in (408, 409, 429) or status >= 500:
-        return Passing(
-            reason, float(retry_after) if re.fullmatch(r"\d+(\.\d+)?", retry_after or "") and retry_after else 0
-        )
-    fixes = {401: "Check the API key in the environment", 404: "Check the model's name and the base URL"}
-    kind = Denied if status in (401, 402, 403, 404) else Stopped
-    return kind(reason, f"{fixes.get(status, 'Put that right')}, then run the same command to resume")
+        return (OverQuota if status == 429 else Passing)(reason, _retry_after(headers or {}, said))
+    if status in (403, 404):
+        return Denied(reason, f"Check the model's name, the base URL and what the key may use, {RESUME}")
+    return Rejected(reason, f"Put that right and resume, {SKIP}")
+
+
+def unsupported_in(message: str, offered: Collection[str], reason: str) -> Unsupported | None:
+    """Return the rejection of whichever offered setting a message names."""
+    said = message.lower()
+    setting = next((name for name, words in _SETTINGS.items() if name in offered and words.search(said)), None)
+    if setting is None:
+        return None
+    error = Unsupported(reason, f"Put that right and resume, {SKIP}")
+    about_value = setting in ("response_format", "sampling", "reasoning") or "top_logprobs" in said
+    error.setting, error.wholly = setting, not about_value or bool(_UNKNOWN_SETTING.search(said))
+    return error
+
+
+def _retry_after(headers: Mapping[str, str], said: str) -> float:
+    """Return the seconds that a header or the message asks for, or 0."""
+    given = headers.get("retry-after", "").strip()
+    if re.fullmatch(r"\d+(\.\d+)?", given):
+        return float(given)
+    with suppress(ValueError, OverflowError):
+        return max(parsedate_to_datetime(given).timestamp() - time.time(), 0.0)
+    return float(stated[1]) if (stated := _STATED_DELAY.search(said)) else 0.0

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
+from sandbox.files.packs import CommonWords, load_pack
 from sandbox.llm.spec import ModelSpec
 
 
@@ -15,7 +16,7 @@ class Prompt:
     system: str
     user: str
     prefill: str = ""
-    """The start of the reply. Only embedded models continue from it, so a prompt must also work without it."""
+    """The start of the reply. Only some back ends continue from it, so a prompt must also work without it."""
     examples: tuple[tuple[str, str], ...] = ()
     """Earlier exchanges, each a user message and its reply."""
 
@@ -52,6 +53,13 @@ class Generate:
     """Words not to use."""
     contrast: Prompt | None = None
     """A prompt to steer away from, by the model's `guidance`."""
+    is_usable: "Callable[[Reply], bool] | None" = field(default=None, repr=False, compare=False)
+    """Whether the caller can read a reply, so that a run stops early if it mostly cannot. Default: by its status."""
+
+
+def _yes_and_no() -> tuple[str, str]:
+    english = load_pack().words(CommonWords)
+    return english.yes, english.no
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +67,7 @@ class Choose:
     """A request for probabilities over short options, such as Yes and No, which the prompt must name."""
 
     prompt: Prompt
-    options: tuple[str, ...] = ("Yes", "No")
+    options: tuple[str, ...] = field(default_factory=_yes_and_no)
     is_refusal: Callable[[str], bool] | None = field(default=None, repr=False, compare=False)
     """Tells a refusal from an unreadable reply, in the prompt's language. Default: in English."""
 
@@ -74,6 +82,8 @@ class Status(StrEnum):
     CUT_OFF = "cut_off"
     UNREADABLE = "unreadable"
     FAILED = "failed"
+    NOT_ASKED = "not_asked"
+    """Never stored: it stands in for the calls that a stopped run did not get to."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,11 +99,13 @@ class Reply:
     input_tokens: int | None = None
     output_tokens: int | None = None
     sent: Mapping[str, Any] = field(default_factory=dict)
-    """The sampling settings that were really sent, and the model's revision."""
+    """The settings that were really sent and the model's revision; also `dropped`, `thought` and `raised_limit`."""
     reasoning_tokens: int | None = None
     """The part of `output_tokens` that was thought."""
     cached_tokens: int | None = None
     """The part of `input_tokens` that the provider read from its cache."""
+    cache_write_tokens: int | None = None
+    """The part that it wrote to its cache, which can cost more. It counts in the cost, and is not stored."""
 
 
 class CallId(NamedTuple):

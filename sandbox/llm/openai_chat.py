@@ -1,76 +1,66 @@
 """The `openai:` back end: OpenAI, and any server that speaks its chat API."""
 
+import asyncio
 import json
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
+import aiohttp
 import openai
 
 from sandbox.errors import Stopped
-from sandbox.llm.failures import Passing, Unsupported, classify, redact
+from sandbox.llm.failures import Passing, classify, redact
 from sandbox.llm.interface import Choose, Generate, Reply
-from sandbox.llm.replies import as_choice, status_of, token_limit
+from sandbox.llm.offers import Negotiation, Offers, Settings, asked_thought, efforts, sampling_offers
+from sandbox.llm.replies import Completion, token_limit
 from sandbox.llm.spec import ModelSpec
 
 
-def open_client(spec: ModelSpec, key_variable: str) -> openai.AsyncOpenAI:
-    """Return a client without retries of its own. A server at `base_url` needs no key."""
-    key = os.environ.get(key_variable, "").strip()
-    if not (key or spec.address or os.environ.get("OPENAI_BASE_URL")):
-        raise Stopped(f"{spec.id} needs a key", f"Set {key_variable}, or give --base-url for a server of your own")
+def read_key(variable: str) -> str:
+    key = os.environ.get(variable, "").strip()
     if not (key.isascii() and key.isprintable()):
-        raise Stopped(f"{key_variable} holds a character that no key has", "Set it again")
-    return openai.AsyncOpenAI(
-        api_key=key or "none",
-        base_url=spec.address,
-        max_retries=0,
-        timeout=spec.timeout,
-        http_client=openai.DefaultAioHttpClient(),
-    )
+        raise Stopped(f"{variable} holds a character that no key has", "Set it again")
+    return key
 
 
-def chat_settings(request: Generate | Choose, spec: ModelSpec, seed: int, rejected: Collection[str]) -> dict[str, Any]:
-    """Return the sampling settings of a request, without those that the server has rejected."""
-    # Ollama reads only max_tokens; OpenAI's reasoning models take only max_completion_tokens.
-    limit = "max_tokens" if spec.address and "max_tokens" not in rejected else "max_completion_tokens"
-    settings: dict[str, Any] = {limit: token_limit(request, spec.reasoning_tokens), "seed": seed % 2**31}
-    if isinstance(request, Choose):
-        settings["temperature"] = 1.0  # Some servers give log-probabilities after temperature.
-        if "logprobs" not in rejected:
-            settings |= {"logprobs": True, "top_logprobs": 20}
-    else:
-        settings["temperature"] = spec.temperature if request.temperature is None else request.temperature
-        if request.schema:
-            shape = {"name": "answer", "strict": True, "schema": request.schema}
-            settings["response_format"] = {"type": "json_schema", "json_schema": shape}
-    return {name: value for name, value in settings.items() if name not in rejected}
+def client_options(spec: ModelSpec) -> dict[str, Any]:
+    return {"max_retries": 0, "timeout": spec.timeout, "http_client": openai.DefaultAioHttpClient()}
 
 
-def read_completion(body: Any, request: Generate | Choose, settings: Mapping[str, Any]) -> Reply:
+def read_completion(body: Any, request: Generate | Choose, settings: Settings, offered: Collection[str]) -> Reply:
     """Return the Reply in a chat completion."""
     try:
-        choice = body["choices"][0]
-        text, refusal = choice["message"].get("content") or "", choice["message"].get("refusal")
-        if isinstance(text, list):
-            text = "".join(part.get("text", "") for part in text)
-        usage = body.get("usage") or {}
+        if not body.get("choices") and isinstance(code := body["error"]["code"], int):  # As gateways report errors.
+            raise classify(code, json.dumps(body["error"]), offered)
+        choice, usage = body["choices"][0], body.get("usage") or {}
+        ending = choice.get("finish_reason")
+        message = choice.get("message") or {} if ending and ending != "stop" else choice["message"]
+        text = message.get("content") or ""
+        parts = text if isinstance(text, list) else [{"text": text}]
+        cache = usage.get("prompt_tokens_details") or {}
         served = {"revision": body.get("model"), "system_fingerprint": body.get("system_fingerprint")}
-        sent = {**settings, **served} | ({"response_format": "json_schema"} if "response_format" in settings else {})
-        status = status_of(text, choice.get("finish_reason"), refusal)
-        tokens = usage.get("prompt_tokens"), usage.get("completion_tokens")
-        reply = Reply(refusal or text, status, None, False, *tokens, sent)
-        if isinstance(request, Choose):
-            return as_choice(reply, request, (choice.get("logprobs") or {}).get("content") or ())
-    except (LookupError, TypeError, AttributeError):
+        return Completion(
+            text="".join(part.get("text", "") for part in parts if part.get("type", "text") in ("text", "output_text")),
+            ending=ending,
+            refusal=message.get("refusal"),
+            shows_thought=bool(message.get("reasoning") or message.get("reasoning_content")),
+            tokens=(choice.get("logprobs") or {}).get("content") or (),
+            input_tokens=usage.get("prompt_tokens"),
+            output_tokens=usage.get("completion_tokens"),
+            total_tokens=usage.get("total_tokens"),
+            reasoning_tokens=(usage.get("completion_tokens_details") or {}).get("reasoning_tokens"),
+            cached_tokens=cache.get("cached_tokens") or usage.get("prompt_cache_hit_tokens"),
+            cache_write_tokens=cache.get("cache_write_tokens"),
+        ).reply(request, settings | served)
+    except (LookupError, TypeError, AttributeError, ValueError):
         raise Passing(f"the server's answer is not a chat completion: {redact(str(body))}") from None
-    return reply
 
 
-def explain(error: Exception, sent: Collection[str]) -> Exception:
+def explain(error: Exception, offered: Collection[str]) -> Exception:
     """Return our own exception for one of the SDK's."""
     if isinstance(error, openai.APIStatusError):
-        return classify(error.status_code, error.response.text, sent, error.response.headers.get("retry-after"))
+        return classify(error.status_code, error.response.text, offered, error.response.headers)
     return Passing(f"no usable answer from the model's server ({redact(f'{error} {error.__cause__ or str()}')})")
 
 
@@ -78,23 +68,55 @@ class OpenAIBackend:
     """One model on one server."""
 
     key_variable = "OPENAI_API_KEY"
+    limit_names = ("max_tokens", "max_completion_tokens")
+    """Many servers read only the first; OpenAI's reasoning models take only the second."""
 
     def __init__(self, spec: ModelSpec) -> None:
-        self.client = open_client(spec, self.key_variable)
-        self.rejected: set[str] = set()
+        self.client = self.open_client(spec)
+        self._negotiation = Negotiation()
+
+    def open_client(self, spec: ModelSpec) -> openai.AsyncOpenAI:
+        """A server at `base_url` needs no key."""
+        key = read_key(self.key_variable)
+        if not (key or spec.address or os.environ.get("OPENAI_BASE_URL")):
+            fix = f"Set {self.key_variable}, or give --base-url for a server of your own"
+            raise Stopped(f"{spec.id} needs a key", fix)
+        return openai.AsyncOpenAI(api_key=key or "none", base_url=spec.address, **client_options(spec))
 
     async def complete(self, request: Generate | Choose, spec: ModelSpec, seed: int) -> Reply:
-        while True:
-            settings = chat_settings(request, spec, seed, self.rejected)
+        async def send(settings: Settings, offered: Collection[str]) -> Reply:
+            settings |= spec.extra
             body = {"model": spec.name, "messages": request.prompt.messages(), **settings}
-            try:  # `post` skips the SDK's typed models, which are most of its CPU time.
-                answer = await self.client.post("/chat/completions", body=body, cast_to=object)
-            except (openai.APIError, json.JSONDecodeError) as error:
-                if not isinstance(ours := explain(error, settings), Unsupported):
-                    raise ours from None
-                self.rejected.add(ours.setting)
-            else:
-                return read_completion(answer, request, settings)
+            try:
+                answer = await self._post(body, spec, seed, offered)
+            except (openai.APIError, aiohttp.ClientError, ValueError) as error:  # The last: not JSON, or not UTF-8.
+                raise explain(error, offered) from None
+            return read_completion(answer, request, settings, offered)
+
+        return await self._negotiation.complete(self._offers(request, spec, seed), send)
 
     async def aclose(self) -> None:
         await self.client.close()
+
+    async def _post(self, body: dict[str, Any], spec: ModelSpec, seed: int, offered: Collection[str]) -> Any:
+        try:
+            async with asyncio.timeout(spec.timeout):  # The SDK's own starts anew with each byte.
+                # `post` skips the SDK's typed models, which are most of its CPU time.
+                patient: openai.RequestOptions = {"timeout": spec.timeout + 1}
+                return await self.client.post("/chat/completions", body=body, cast_to=object, options=patient)
+        except TimeoutError:
+            raise Passing(f"no whole reply came within {spec.timeout:g} seconds (model.timeout)") from None
+
+    def _offers(self, request: Generate | Choose, spec: ModelSpec, seed: int) -> Offers:
+        limit = token_limit(request, spec.reasoning_tokens)
+        names = self.limit_names if spec.address else ("max_completion_tokens",)
+        offers: Offers = {"max_tokens": [{name: limit} for name in names], "seed": [{"seed": seed % 2**31}, {}]}
+        offers |= sampling_offers(request, spec)
+        if isinstance(request, Generate) and request.schema:
+            shape = {"name": "answer", "strict": True, "schema": request.schema}
+            offers["response_format"] = [{"response_format": {"type": "json_schema", "json_schema": shape}}, {}]
+        if thought := asked_thought(spec):
+            offers["reasoning"] = [*efforts(thought), {}]
+            if (spec.address or "").startswith("http://"):  # The switch of llama.cpp, vLLM and SGLang.
+                offers["chat_template_kwargs"] = [{"chat_template_kwargs": {"enable_thinking": thought != "least"}}, {}]
+        return offers

@@ -4,19 +4,35 @@ import asyncio
 import random
 import time
 from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from sandbox.errors import Stopped
 from sandbox.llm.backends import kind_of
-from sandbox.llm.failures import Denied, Filtered, Passing
-from sandbox.llm.interface import Backend, Choose, Generate, Reply, Status
+from sandbox.llm.failures import RESUME, SKIP, Denied, Filtered, OverQuota, Passing, Rejected
+from sandbox.llm.interface import Backend, CallId, Choose, Generate, Reply, Status
 from sandbox.llm.replies import token_limit
-from sandbox.llm.spec import ModelSpec
+from sandbox.llm.spec import LIMIT_KEYS, ModelSpec
+from sandbox.llm.thought import ThinkingRoom
 from sandbox.llm.tokens import estimate_tokens
+from sandbox.llm.watch import Watch
 
 FIRST_BACKOFF_SECONDS, LONGEST_BACKOFF_SECONDS, LONGEST_RETRY_AFTER_SECONDS = 0.15, 30.0, 300.0
+_QUOTA_BACKOFF_FACTOR = 8
+"""With it, the default retries wait for more than a minute."""
 _UNLIMITED = 10**9
+
+
+class Attempts(Protocol):
+    """The requests behind one call. Whoever provides this keeps the accounts."""
+
+    request: Generate | Choose
+    seed: int
+
+    async def send(self, backend: Backend, spec: ModelSpec) -> Reply: ...
+
+    def discard(self, reply: Reply) -> None: ...
 
 
 class Pace:
@@ -32,49 +48,65 @@ class Pace:
 
 
 class Provider:
-    """One back end, with its limits."""
+    """One back end, with one model's limits."""
 
     def __init__(self, backend: Backend, spec: ModelSpec, limited: bool, share: float) -> None:
-        self.backend = backend
+        self.backend, self.watch, self._limited = backend, Watch(), limited
         self._slots = asyncio.Semaphore(max(1, int(spec.concurrency * share)) if limited else _UNLIMITED)
         self._requests = Pace(spec.requests_per_minute * share) if limited and spec.requests_per_minute else None
         self._tokens = Pace(spec.tokens_per_minute * share) if limited and spec.tokens_per_minute else None
-        self._answered, self._first = not limited, asyncio.Lock()
+        self._room, self._answers = ThinkingRoom(), 0
         self._denied: Denied | None = None
 
-    async def take_turn(self, work: Callable[[], Awaitable[Reply]]) -> Reply:
-        """Do `work` in a free slot. Until one call succeeds they go singly, so that a wrong key costs one call."""
+    async def take_turn(self, call: CallId, work: Callable[[], Awaitable[Reply]]) -> Reply:
+        """Do `work` in a free slot. The first calls go singly, so that a wrong key costs one call."""
         async with self._slots:
-            if not self._answered:
-                async with self._first:
-                    if not self._answered:
-                        return await work()
-            return await work()
+            return await (self.watch.admit(call, work) if self._limited else work())
 
-    async def complete(self, request: Generate | Choose, spec: ModelSpec, seed: int) -> Reply:
-        """Make a call inside `take_turn`, retrying passing errors."""
-        attempt = 0
+    async def complete(self, attempts: Attempts, spec: ModelSpec) -> Reply:
+        """Make a call inside `take_turn`. What befalls it alone becomes its status, or stops the run."""
+        ask = partial(self._retry, attempts)
+        try:
+            if spec.can.in_process:
+                return await ask(spec)
+            return await self._room.complete(attempts.request, spec, ask, attempts.discard)
+        except Filtered as error:
+            return Reply(str(error), Status.FILTERED, input_tokens=0, output_tokens=0)
+        except (Passing, Rejected) as error:
+            if spec.on_failure == "skip":
+                return Reply(error.args[0], Status.FAILED, input_tokens=0, output_tokens=0)
+            if isinstance(error, Passing):
+                raise Stopped(str(error), f"Check that the server is up, {RESUME}, {SKIP}") from None
+            raise
+
+    async def _retry(self, attempts: Attempts, spec: ModelSpec) -> Reply:
+        tries = failures = 0
+        answers = self._answers
         while not self._denied:
-            await self._keep_pace(request, spec)
+            await self._keep_pace(attempts.request, spec)
             try:
-                reply = await self.backend.complete(request, spec, seed)
+                return await self._send(attempts, spec)
             except Denied as error:
                 self._denied = error
-            except Filtered as error:
-                return Reply(str(error), Status.FILTERED, input_tokens=0, output_tokens=0)
             except Passing as error:
-                if attempt >= spec.retries or error.retry_after > LONGEST_RETRY_AFTER_SECONDS:
-                    if spec.on_failure == "skip":
-                        return Reply(str(error), Status.FAILED, input_tokens=0, output_tokens=0)
-                    fix = "Check that the server is up, then run the same command to resume"
-                    raise Stopped(f"after {attempt + 1} tries, {error}", fix) from None
-                backoff = min(FIRST_BACKOFF_SECONDS * 2**attempt, LONGEST_BACKOFF_SECONDS)
-                await asyncio.sleep(max(error.retry_after, backoff * random.Random(seed + attempt).uniform(0.5, 1)))
-                attempt += 1
-            else:
-                self._answered = True
-                return reply
+                if isinstance(error, OverQuota) and answers != self._answers:
+                    answers, failures = (
+                        self._answers,
+                        0,
+                    )  # Other calls are getting through, so this one's turn will come.
+                tries, failures = tries + 1, failures + 1
+                if failures > spec.retries or error.retry_after > LONGEST_RETRY_AFTER_SECONDS:
+                    raise Passing(f"after {tries} tries, {error}") from None
+                await asyncio.sleep(_pause(error, tries, attempts.seed))
         raise self._denied
+
+    async def _send(self, attempts: Attempts, spec: ModelSpec) -> Reply:
+        reply = await attempts.send(self.backend, spec)
+        if reply.status is Status.FAILED:
+            attempts.discard(reply)
+            raise Passing("the model's server broke off its reply with an error")
+        self._answers += 1
+        return reply
 
     async def _keep_pace(self, request: Generate | Choose, spec: ModelSpec) -> None:
         if self._tokens:
@@ -85,23 +117,35 @@ class Provider:
             await self._requests.take(1)
 
 
+def _pause(error: Passing, tries: int, seed: int) -> float:
+    factor = _QUOTA_BACKOFF_FACTOR if isinstance(error, OverQuota) and not error.retry_after else 1
+    backoff = min(factor * FIRST_BACKOFF_SECONDS * 2 ** min(tries - 1, 30), LONGEST_BACKOFF_SECONDS)
+    return max(error.retry_after, backoff * random.Random(seed + tries).uniform(0.5, 1))
+
+
 class Providers:
-    """Opens each back end at its first call. `share` is this process's part of the limits."""
+    """Opens each back end at its first call. `share` is this process's part of the limits.
+
+    A speaker and a judge on one model share the back end, and also their limits unless those differ.
+    """
 
     def __init__(self, folder: Path, chat_models: Mapping[str, Any] | None = None, share: float = 1.0) -> None:
         self._folder, self._chat_models, self._share = folder, chat_models or {}, share
+        self._backends: dict[tuple[object, ...], Backend] = {}
         self._open: dict[tuple[object, ...], Provider] = {}
 
     def get(self, spec: ModelSpec, batched: bool) -> Provider:
-        key = (spec.id, spec.address, spec.number_type, batched)
+        model = (spec.id, spec.address, spec.number_type, batched)
+        key = (*model, spec.reasoning, spec.stop_early, *(getattr(spec, name) for name in LIMIT_KEYS))
         if key not in self._open:
-            limited = not (spec.can.in_process or batched)
-            self._open[key] = Provider(self._backend(spec, batched), spec, limited, self._share)
+            if model not in self._backends:
+                self._backends[model] = self._backend(spec, batched)
+            self._open[key] = Provider(self._backends[model], spec, not (spec.can.in_process or batched), self._share)
         return self._open[key]
 
     async def aclose(self) -> None:
-        for provider in self._open.values():
-            await provider.backend.aclose()
+        for backend in self._backends.values():
+            await backend.aclose()
 
     def _backend(self, spec: ModelSpec, batched: bool) -> Backend:
         if batched:

@@ -1,24 +1,27 @@
 """From what a server wrote to a Reply."""
 
 import json
-import math
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
+from sandbox.files.packs import CommonWords, load_pack
+from sandbox.llm.choices import Tokens, answer_tokens, option_shares, written_option
 from sandbox.llm.interface import Choose, Generate, Reply, Status
 
 _THOUGHTS = re.compile(r"\A.*</(?:think|thinking|reasoning)>|<(?:think|thinking|reasoning)>.*\Z", re.S | re.I)
-_FENCE = re.compile(r"```\w*\s*(.*?)```", re.S)
-_DECORATION = " \t\n\"'*_`([.,:;!)]"
-_LEAST_MASS = 0.01
-_REFUSAL = re.compile(
-    r"\W*(?:(?:i'm|i am) sorry|i apologi[sz]e|sorry|unfortunately)?[,.]?\s*(?:but )?(?:as an ai[^,.]*, )?"
-    r"i(?: can(?:no|')t| won't| will not|(?: am|'m) (?:unable|not able) to) "
-    r"(?:(?:assist|comply|fulfil)(?!l? (?:with )?(?:my|our|him|her|them)\b)|role-?play"
-    r"|(?:help(?: you)?|continue) with (?:that|this)(?: request)?\W*$)"
+_OTHER_THOUGHTS = re.compile(
+    r"\A.*(?:</thought>|\[/THINK\]|<\|channel\|>final<\|message\|>)|\A\s*(?:<thought>|\[THINK\]|<\|channel\|>analysis).*\Z",
+    re.S,
 )
+_FENCE = re.compile(r"```\w*\s*(.*?)```", re.S)
+_ENDINGS = {
+    Status.REFUSED: re.compile("refusal"),
+    Status.FILTERED: re.compile("content_filter|safety|guardrail|prohibited|blocklist|spii|recitation|sensitive"),
+    Status.CUT_OFF: re.compile("length|max_tokens|context_window"),
+    Status.FAILED: re.compile("error|abort|insufficient_system_resource"),
+}
 
 
 def without_thoughts(text: str) -> str:
@@ -31,12 +34,12 @@ def without_thoughts(text: str) -> str:
 
 
 def is_refusal(text: str) -> bool:
-    """Say whether the text is a model's stock refusal, rather than a person saying no.
+    """Say whether the text is a model's stock refusal in English, rather than a person saying no.
 
     >>> is_refusal("I'm sorry, but I can't assist with that."), is_refusal("I can't help thinking it is wrong.")
     (True, False)
     """
-    return bool(_REFUSAL.match(text[:200].casefold().replace("’", "'")))
+    return load_pack().words(CommonWords).is_refusal(text)
 
 
 def parse_json(text: str) -> Any:
@@ -50,52 +53,77 @@ def parse_json(text: str) -> Any:
 
 
 def status_of(text: str, finish_reason: str | None, refusal: str | None) -> Status:
-    """Classify a chat completion."""
-    if refusal or finish_reason == "refusal":
+    """Classify a chat completion. FAILED is a reply that broke off, and is worth another try."""
+    if refusal:
         return Status.REFUSED
-    if finish_reason in ("content_filter", "safety"):
-        return Status.FILTERED
-    if finish_reason in ("length", "max_tokens"):
-        return Status.CUT_OFF
-    return Status.OK if text.strip() else Status.EMPTY
+    ending = (finish_reason or "").lower()
+    usual = Status.OK if text.strip() else Status.EMPTY
+    return next((status for status, words in _ENDINGS.items() if words.search(ending)), usual)
 
 
-def as_choice(reply: Reply, request: Choose, tokens: Sequence[Mapping[str, Any]]) -> Reply:
+@dataclass(frozen=True, slots=True)
+class Completion:
+    """A provider's answer, in no provider's format."""
+
+    text: str
+    ending: str | None
+    refusal: str | None
+    shows_thought: bool
+    tokens: Tokens
+    input_tokens: Any
+    output_tokens: Any
+    total_tokens: Any
+    reasoning_tokens: Any
+    cached_tokens: Any
+    cache_write_tokens: Any
+
+    def reply(self, request: Generate | Choose, sent: Mapping[str, Any]) -> Reply:
+        """Return it without its thought. A token count that is no number raises ValueError."""
+        spoken = without_thoughts(_OTHER_THOUGHTS.sub("", self.text))
+        text = self.text if spoken == self.text.strip() else spoken
+        has_thought = self.shows_thought or text != self.text or bool(_count(self.reasoning_tokens))
+        notes = {"thought": has_thought, "response_format": "response_format" in sent and "json_schema"}
+        sent = {**sent, **{name: note for name, note in notes.items() if note}}
+        reply = self._billed(Reply(self.refusal or text, status_of(text, self.ending, self.refusal), sent=sent))
+        return as_choice(reply, request, self.tokens) if isinstance(request, Choose) else reply
+
+    def _billed(self, reply: Reply) -> Reply:
+        read, written, total = map(_count, (self.input_tokens, self.output_tokens, self.total_tokens))
+        thought = _count(self.reasoning_tokens)
+        if read is not None and total is not None and total - read > (written or 0):
+            # Gemini and xAI bill thought, but leave it out of the completion's count.
+            thought = thought or (None if written is None else total - read - written)
+            written = total - read
+        if reply.status in (Status.FILTERED, Status.FAILED):
+            read, written = read or 0, written or 0
+        return replace(
+            reply,
+            input_tokens=read,
+            output_tokens=written,
+            reasoning_tokens=thought,
+            cached_tokens=_count(self.cached_tokens),
+            cache_write_tokens=_count(self.cache_write_tokens),
+        )
+
+
+def _count(given: Any) -> int | None:
+    if given is not None and not 0 <= float(given) < 2**40:
+        raise ValueError(f"{given} is no count of tokens")
+    return None if given is None else int(given)
+
+
+def as_choice(reply: Reply, request: Choose, tokens: Tokens) -> Reply:
     """Return a written reply as a choice: by its `tokens`' log-probabilities, or else by the option that it names."""
-    if reply.status in (Status.REFUSED, Status.FILTERED):
-        return reply
-    if shares := _shares(request.options, tokens):
-        return replace(reply, status=Status.OK, probabilities=shares, soft=True)
-    if reply.status is Status.EMPTY:
+    if reply.status not in (Status.OK, Status.CUT_OFF):
         return reply
     text = without_thoughts(reply.text)
+    if shares := option_shares(request.options, answer_tokens(tokens, text, "thought" in reply.sent)):
+        return replace(reply, status=Status.OK, probabilities=shares, soft=True)
     if (request.is_refusal or is_refusal)(text):
         return replace(reply, status=Status.REFUSED)
-    words = re.findall(r"-?\w+(?:\.\d+)?", text.casefold())
-    named = [option for option in request.options if option.casefold() in words]
-    opening = [
-        option for option in named if re.match(rf"\W*{re.escape(option)}\W*?(?:[,!\n]|\.(?!\d)|/\d)", text, re.I)
-    ]
-    if not opening and (len(named) != 1 or (len(words) > 1 and words[-1] != named[0].casefold())):
+    if (chosen := written_option(request.options, text)) is None:
         return replace(reply, status=Status.CUT_OFF if reply.status is Status.CUT_OFF else Status.UNREADABLE)
-    chosen = (opening or named)[0]
     return replace(reply, status=Status.OK, probabilities={one: float(one == chosen) for one in request.options})
-
-
-def _shares(options: Sequence[str], tokens: Sequence[Mapping[str, Any]]) -> dict[str, float] | None:
-    """Read the first token that is not decoration. An option that the server left out has the share 0."""
-    first = next((token for token in tokens if token["token"].strip(_DECORATION)), None)
-    if first is None or not first.get("top_logprobs"):
-        return None
-    by_word = {option.casefold(): option for option in options}
-    mass = dict.fromkeys(options, 0.0)
-    for candidate in first["top_logprobs"]:
-        if (option := by_word.get(candidate["token"].strip(_DECORATION).casefold())) and candidate[
-            "logprob"
-        ] is not None:
-            mass[option] += math.exp(min(candidate["logprob"], 0))
-    total = sum(mass.values())
-    return {option: share / total for option, share in mass.items()} if total >= _LEAST_MASS else None
 
 
 def token_limit(request: Generate | Choose, reasoning_tokens: int) -> int:

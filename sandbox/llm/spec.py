@@ -1,5 +1,6 @@
 """Which model to call, and how."""
 
+import re
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
@@ -14,11 +15,13 @@ from sandbox.plugins import JUDGES
 DEFAULT_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
 ENTAILMENT_MODEL = "nli:facebook/bart-large-mnli"
 BEST_JUDGE_PARTS = (ENTAILMENT_MODEL, DEFAULT_MODEL, "local:HuggingFaceTB/SmolLM2-1.7B-Instruct")
+LIMIT_KEYS = ("concurrency", "requests_per_minute", "tokens_per_minute")
 TRANSPORT_KEYS = frozenset(
-    {"base_url", "concurrency", "price", "timeout", "retries", "on_failure"}
-    | {"requests_per_minute", "tokens_per_minute", "batch"}
+    {"base_url", "price", "timeout", "retries", "on_failure", "stop_early", "batch", *LIMIT_KEYS}
 )
 """Keys that change no reply, and so may change when a run resumes."""
+_NOT_EXTRA = re.compile(r"model|messages|stream|n|num_predict|max_(\w+_)?tokens")
+_SECRET = re.compile(r"(?:api|access|secret).?key|authorization|password|(?:auth|access|bearer).?token", re.I)
 
 
 class Price(Section):
@@ -27,7 +30,9 @@ class Price(Section):
     input: float = Field(ge=0)
     """Price of prompt tokens."""
     output: float = Field(ge=0)
-    """Price of reply tokens."""
+    """Price of reply tokens, thought included."""
+    cached_input: float | None = Field(None, ge=0)
+    """Price of prompt tokens that the provider reads from its cache. Default: that of `input`."""
 
 
 class ModelSpec(Section):
@@ -40,27 +45,31 @@ class ModelSpec(Section):
     temperature: float = Field(0.8, ge=0, le=2)
     """Sampling temperature."""
     concurrency: int = Field(32, ge=1, le=1000)
-    """The most requests in flight at once. An embedded model forms its own batches instead."""
+    """The most requests in flight at once. For Ollama the default is 1. A `local:` model forms its own batches."""
     price: Price | None = None
-    """Needed for cost estimates and for `--max-cost`."""
+    """Overrides the price that genai-prices lists. A model that it lacks needs this for `--max-cost`."""
     adapter: InputPath | None = None
     """Folder of a LoRA adapter to put on a `local:` model."""
-    guidance: float = Field(0.5, ge=0, le=10)
+    guidance: float = Field(0.0, ge=0, le=10)
     """How hard a `local:` model's speech is steered from that of a person with the opposite traits. 0 is not at all."""
     number_type: Literal["bfloat16", "float16", "float32"] | None = None
     """Precision of a `local:` model: bfloat16, float16 or float32. Default: the fastest on this hardware."""
+    least_mass: float = Field(0.001, ge=0, lt=1)
+    """A `local:` model's choice is unreadable if its options together are less likely than this."""
     reasoning: Literal["least", "off", "low", "medium", "high", "provider"] = "least"
-    """How much the model thinks first. `least` is as little as it allows; `provider` asks for nothing."""
+    """How much the model thinks first. `least` and `off` ask for as little as it allows; `provider` asks nothing."""
     extra: dict[str, JsonValue] = Field(default_factory=dict)
     """Settings that are passed to the provider as they are, and recorded, such as `{top_p: 0.9}`."""
     reasoning_tokens: int = Field(0, ge=0, le=100_000)
-    """Added to every reply's token limit, for a model that reasons before it answers."""
+    """Added to every reply's token limit. When a served model is seen to think, more is added by itself."""
     timeout: float = Field(120, gt=0)
-    """Seconds to wait for one reply."""
+    """Seconds to wait for the whole of one reply. For Ollama the default is 900."""
     retries: int = Field(8, ge=0, le=100)
     """How often a passing error (429, 5xx, a lost connection) is retried, with backoff."""
     on_failure: Literal["stop", "skip"] = "stop"
-    """When the retries run out: `stop` the run, or `skip` the call, which is stored as failed."""
+    """When the retries run out or one call is rejected: `stop` the run, or `skip` the call, stored as failed."""
+    stop_early: bool = True
+    """Stop when most of the first replies of a kind are unusable."""
     requests_per_minute: float | None = Field(None, gt=0)
     """Limit on requests."""
     tokens_per_minute: float | None = Field(None, gt=0)
@@ -70,7 +79,10 @@ class ModelSpec(Section):
 
     @classmethod
     def long_form(cls, data: Any) -> Any:
-        return {"id": data} if isinstance(data, str) else data
+        data = {"id": data} if isinstance(data, str) else data
+        if isinstance(data, dict) and isinstance(model_id := data.get("id"), str):
+            return {**kind_of(model_id.partition(":")[0]).defaults, **data}
+        return data
 
     def __hash__(self) -> int:
         return hash((self.id, self.base_url, self.adapter, self.temperature))
@@ -80,12 +92,21 @@ class ModelSpec(Section):
     def _read_bare_off(cls, given: Any) -> Any:
         return "off" if given is False else given
 
+    @field_validator("extra")
+    @classmethod
+    def _check_extra(cls, extra: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        if ours := next(filter(_NOT_EXTRA.fullmatch, extra), None):
+            raise ValueError(f"The study sets `{ours}` itself. Remove it; for longer replies, raise reasoning_tokens")
+        if _SECRET.search(repr(extra)):
+            raise InputError("model.extra holds a key or password, which would be stored", "Set it in the environment")
+        return extra
+
     @field_validator("id")
     @classmethod
     def _needs_provider(cls, model_id: str) -> str:
         provider, _, name = model_id.partition(":")
         if model_id != "best" and not (provider and name):
-            raise ValueError("Write it as PROVIDER:NAME, such as openai:gpt-4o-mini or " + DEFAULT_MODEL)
+            raise ValueError("Write it as PROVIDER:NAME, such as openai:gpt-6-luna or " + DEFAULT_MODEL)
         if kind_of(provider).can.function:
             JUDGES.known(name)
         return model_id
@@ -144,18 +165,23 @@ class ModelSpec(Section):
         return self.id.partition(":")[2]
 
     def beside(self, other: "ModelSpec") -> "ModelSpec":
-        """Return this model on the other's server, if it has the same provider and no address of its own."""
+        """Return this model on the other's server, if it has the same provider and no address of its own.
+
+        The same model also takes the other's price and limits, where it gives none.
+        """
         if self.provider != other.provider or self.base_url:
             return self
-        price = self.price or (other.price if self.id == other.id else None)
-        return self.model_copy(update={"base_url": other.base_url, "price": price})
+        shared = ("price", *LIMIT_KEYS) if self.id == other.id else ()
+        unset = [key for key in shared if getattr(self, key) == ModelSpec.model_fields[key].default]
+        return self.model_copy(update={key: getattr(other, key) for key in ("base_url", *unset)})
 
     def for_persona(self, model_id: str | None, adapter: Path | None) -> "ModelSpec":
         """Return these settings with a persona's own model or adapter."""
         changes: dict[str, Any] = {"adapter": adapter} if adapter else {}
         if model_id and model_id != self.id:
             changes = {"id": model_id, "adapter": adapter, "price": None, "batch": False}
-            changes |= {} if model_id.startswith(f"{self.provider}:") else {"base_url": None, "extra": {}}
+            if (provider := model_id.partition(":")[0]) != self.provider:
+                changes |= {"base_url": None, "extra": {}, **kind_of(provider).defaults}
         spec = self.model_copy(update=changes) if changes else self
         if spec.adapter and not spec.can.adapters:
             raise InputError(

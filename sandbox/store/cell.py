@@ -10,12 +10,12 @@ from typing import Any, Self
 
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.pool import StaticPool
-from sqlmodel import Session, SQLModel, col, create_engine, delete, insert
+from sqlmodel import Session, SQLModel, col, create_engine, delete, func, insert, select
 
 from sandbox.errors import Stopped
 from sandbox.llm.interface import CallId, Reply, Status
 from sandbox.store.migrations import format_version, migrate, stored_version
-from sandbox.store.tables import CallRow, EdgeRow, Row, Rows, StateRow, TraitRow
+from sandbox.store.tables import TABLES, CallRow, EdgeRow, Row, Rows, StateRow, TraitRow
 
 CallValues = tuple[Any, ...]
 """A row of the log, in the order of CALL_COLUMNS."""
@@ -23,8 +23,13 @@ CallValues = tuple[Any, ...]
 CALL_COLUMNS = ", ".join(f'"{name}"' for name in CallRow.model_fields if name != "id")
 # The log is read and written at every call, where an ORM would cost as much as the request itself.
 _ADD_CALL = f"INSERT OR IGNORE INTO calls ({CALL_COLUMNS}) VALUES ({', '.join('?' * (len(CallRow.model_fields) - 1))})"
-_FIND_CALL = """SELECT prompt, reply, status, probabilities, soft, input_tokens, output_tokens FROM calls
-    WHERE round = ? AND agent = ? AND purpose = ? AND "index" = ? AND model = ?"""
+THE_CALL = 'round = ? AND agent = ? AND purpose = ? AND "index" = ? AND model = ?'
+_FIND_CALL = f"""SELECT prompt, reply, status, probabilities, soft, sent, input_tokens, output_tokens,
+    reasoning_tokens, cached_tokens FROM calls WHERE {THE_CALL}"""
+DISCARDED = "discarded"
+"""The purpose of a row that no table rests on: an attempt that was asked again. It is kept for its cost."""
+_DISCARD = f"""UPDATE calls SET purpose = '{DISCARDED}', "index" = purpose || ' ' || "index" || ' #' || id
+    WHERE purpose != '{DISCARDED}' AND """
 _CHUNK_ROWS = 5_000
 _json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
@@ -33,18 +38,8 @@ def call_values(call: CallId, model: str, prompt: str, reply: Reply, cost: float
     """Return a call as the log holds it."""
     shares = None if reply.probabilities is None else _json(reply.probabilities)
     exchange = (call.purpose, call.agent, model, prompt, reply.text, reply.input_tokens, reply.output_tokens, cost)
-    return (
-        *exchange,
-        call.round,
-        call.index,
-        reply.status.value,
-        shares,
-        reply.soft,
-        seed,
-        _json(reply.sent),
-        None,
-        None,
-    )
+    outcome = (reply.status.value, shares, reply.soft, seed, _json(reply.sent))
+    return (*exchange, call.round, call.index, *outcome, reply.reasoning_tokens, reply.cached_tokens)
 
 
 @cache
@@ -87,8 +82,38 @@ class CellStore:
         """Return the stored prompt and reply."""
         if (row := self._raw.execute(_FIND_CALL, (*call, model)).fetchone()) is None:
             return None
-        prompt, text, status, shares, soft, *tokens = row
-        return prompt, Reply(text, Status(status), shares and json.loads(shares), bool(soft), *tokens)
+        prompt, text, status, shares, soft, sent, read, written, *parts = row
+        shares = shares and json.loads(shares)
+        return prompt, Reply(text, Status(status), shares, bool(soft), read, written, json.loads(sent), *parts)
+
+    def discard_calls(self, where: str, *parameters: object) -> None:
+        """Set aside the calls that meet an SQL condition, so that they are asked again."""
+        with self._guarded(), self._raw:
+            self._raw.execute(f"{_DISCARD}({where})", parameters)
+
+    def rewind(self, conditions: Sequence[tuple[str, Sequence[object]]]) -> bool:
+        """Set aside the calls that meet any condition, and with them every derived row. Say whether there were any.
+
+        `redo_from` then holds the first round whose prompts may differ from the stored ones.
+        """
+        firsts = [
+            self._raw.execute(f"SELECT MIN(round) FROM calls WHERE purpose != '{DISCARDED}' AND ({where})", given)
+            for where, given in conditions
+        ]
+        if not (rounds := [first for cursor in firsts if (first := cursor.fetchone()[0]) is not None]):
+            return False
+        state = {"round": -1, "status": "stopped", "redo_from": min(*rounds, int(self.state("redo_from") or rounds[0]))}
+        with self._guarded(), self._raw:
+            for where, given in conditions:
+                self._raw.execute(f"{_DISCARD}({where})", given)
+            for name in TABLES.keys() - {"calls"}:
+                self._raw.execute(f'DELETE FROM "{name}"')
+            self._raw.execute("DELETE FROM state WHERE key = 'provisional'")
+            self._raw.executemany("REPLACE INTO state VALUES (?, ?)", state.items())
+        return True
+
+    def has_calls(self, where: str, *parameters: object) -> bool:
+        return self._raw.execute(f"SELECT 1 FROM calls WHERE {where} LIMIT 1", parameters).fetchone() is not None
 
     def add_calls(self, calls: Iterable[CallValues]) -> bool:
         """Store calls for good, and say whether any was new."""
@@ -108,9 +133,24 @@ class CellStore:
             for key, value in values.items():
                 session.merge(StateRow(key=key, value=value))
 
+    @property
+    def last_round(self) -> int:
+        """The last round that is stored whole, or -1."""
+        return int(self.state("round") or -1)
+
+    def add_provisional(self, rows: Rows) -> None:
+        """Store a part of the next round, until that round is stored whole."""
+        with self._session() as session:
+            _drop_provisional(session)
+            last_ids = {table.__tablename__: session.scalar(select(func.max(table.id))) or 0 for table in rows}
+            for table, values in rows.items():
+                _insert(session, table, values)
+            session.merge(StateRow(key="provisional", value=json.dumps(last_ids)))
+
     def add_round(self, number: int, rows: Rows) -> None:
         """Store all that a round produced, or none of it. Its `edges`, if it has any, replace the earlier ones."""
         with self._session() as session:
+            _drop_provisional(session)
             if EdgeRow in rows:
                 session.exec(delete(EdgeRow))
             for table, values in rows.items():
@@ -135,6 +175,14 @@ class CellStore:
         except (sqlite3.DatabaseError, DBAPIError) as error:
             problem = f"cannot write the results ({getattr(error, 'orig', error)}); what was stored is safe"
             raise Stopped(problem, "Free some disk space, then run the same command to resume", self._source) from None
+
+
+def _drop_provisional(session: Session) -> None:
+    if mark := session.get(StateRow, "provisional"):
+        for name, last_id in json.loads(mark.value).items():
+            session.connection().exec_driver_sql(f'DELETE FROM "{name}" WHERE id > ?', (last_id,))
+        session.delete(mark)
+        session.flush()
 
 
 def _insert(session: Session, table: type[Row], rows: Sequence[Mapping[str, Any]]) -> None:

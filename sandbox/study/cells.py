@@ -1,18 +1,22 @@
 """Playing the cells of a run in this process."""
 
+import json
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
+from typing import Any
 
 from sandbox.engine.simulation import Simulation
 from sandbox.errors import SandboxError, Stopped
 from sandbox.llm.budget import Budget, OverBudget
 from sandbox.llm.failures import Denied
+from sandbox.llm.interface import Models
 from sandbox.llm.loop import wait_for
 from sandbox.llm.providers import Providers
+from sandbox.llm.watch import NothingUsable
 from sandbox.scenario.frozen import thaw
 from sandbox.scenario.settings import Settings
 from sandbox.store.cell import CallValues, CellStore
@@ -20,6 +24,8 @@ from sandbox.store.log import CallLog
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
 from sandbox.store.tables import Rows
+from sandbox.study.asking_again import STOPPED_EARLY, reopen_unusable
+from sandbox.study.partial import store_answers_so_far
 
 MOST_CELLS_AT_ONCE = 16
 Failures = dict[Cell, SandboxError]
@@ -72,6 +78,7 @@ class CellRunner:
         try:
             with CellStore(self.run.path / cell.file) as store:
                 try:
+                    reopen_unusable(store)
                     store.set_state(status="running", error="")
                     self._simulate(cell, store)
                     store.set_state(status="done")
@@ -87,20 +94,26 @@ class CellRunner:
 
     def _simulate(self, cell: Cell, store: CellStore) -> None:
         settings, earlier = self._phases(cell.condition)
-        stored = int(store.state("round") or -1)
+        stored, identity = store.last_round, (settings.seed, *cell[:2])
+
+        def begin(models: Models, record: Callable[[int, Rows], None], **options: Any) -> Simulation:
+            return Simulation(settings, models, cell.replicate, record=record, earlier=earlier, **options)
 
         def record(round: int, rows: Rows) -> None:
             if round > stored:
                 store.add_round(round, rows)
 
-        log = CallLog(store, (settings.seed, *cell[:2]), self.providers, self.budget, on_call=self.on_call)
+        log = CallLog(store, identity, self.providers, self.budget, on_call=self.on_call)
         self._logs.add(log)
         try:
             if self._interrupted.is_set():
                 raise CancelledError
-            play_through(
-                Simulation(settings, log, cell.replicate, record=record, progress=self.progress, earlier=earlier)
-            )
+            play_through(begin(log, record, progress=self.progress))
+        except (Stopped, CancelledError) as stop:
+            if isinstance(stop, NothingUsable):
+                store.set_state(**{STOPPED_EARLY: json.dumps(log.calls_behind(stop))})
+            store_answers_so_far(store, identity, begin)
+            raise
         finally:
             self._logs.discard(log)
 
@@ -111,4 +124,5 @@ class CellRunner:
 
 
 def status_after(error: SandboxError) -> str:
-    return "stopped" if isinstance(error, OverBudget | Denied) or "interrupted" in error.problem else "failed"
+    is_stop = isinstance(error, OverBudget | Denied | NothingUsable) or "interrupted" in error.problem
+    return "stopped" if is_stop else "failed"

@@ -10,10 +10,10 @@ import pandas as pd
 
 from sandbox.engine.observer import Observer
 from sandbox.engine.simulation import Simulation
-from sandbox.llm.budget import cost_of
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Choose, Generate, Reply
 from sandbox.llm.loop import wait_for
+from sandbox.llm.prices import cost_of
 from sandbox.llm.spec import ModelSpec
 from sandbox.llm.tokens import estimate_tokens
 from sandbox.scenario.design import Scenario
@@ -46,7 +46,8 @@ class _Tally:
         return self._models.setdefault(spec, _Counter(spec, self))
 
     def add(self, spec: ModelSpec, call: CallId, request: Generate | Choose, written: int) -> None:
-        self.prompts.setdefault(call.purpose, prompt := request.prompt.text())
+        sent = request.prompt if spec.can.prefill else replace(request.prompt, prefill="")
+        self.prompts.setdefault(call.purpose, prompt := sent.text())
         self.counts[call.purpose, spec] += np.array([1, estimate_tokens(prompt), written]) * (
             self.scale if call.agent else 1
         )
@@ -77,17 +78,11 @@ def estimate(scenario: Scenario) -> Estimate:
         )
         for (purpose, spec), counts in tally.counts.items():
             calls, read, written = (round(count * scenario.replicates) for count in counts)
-            rows.append(
-                (
-                    condition,
-                    purpose,
-                    spec.label,
-                    calls,
-                    read,
-                    written,
-                    cost_of(spec, read, written, is_batched(spec, purpose)),
-                )
+            # Some prices rise with the length of a prompt, so a call of the mean size is priced.
+            each = cost_of(
+                spec, *(round(total / max(calls, 1)) for total in (read, written)), is_batched(spec, purpose)
             )
+            rows.append((condition, purpose, spec.label, calls, read, written, each and each * calls))
     columns = ["condition", "purpose", "model", "calls", "input_tokens", "output_tokens", "cost"]
     return Estimate(pd.DataFrame(rows, columns=columns).astype({"cost": float}), prompt)
 

@@ -17,9 +17,22 @@ from sandbox.scenario.frozen import copy_name, differences, freeze, thaw
 from sandbox.scenario.settings import Settings
 from sandbox.store.manifest import MANIFEST, Manifest, read_manifest
 from sandbox.store.migrations import format_version
+from sandbox.store.run import Run
+from sandbox.study.asking_again import calls_changed_by, mend, open_to_mending
 from sandbox.study.wording import PackCopies, in_format_1, record_constructs
 
-_PACKAGES = ("persona-sandbox", "mesa", "networkx", "numpy", "openai", "langchain", "sqlmodel", "torch", "transformers")
+_PACKAGES = (
+    "persona-sandbox",
+    "mesa",
+    "networkx",
+    "numpy",
+    "openai",
+    "genai-prices",
+    "langchain",
+    "sqlmodel",
+    "torch",
+    "transformers",
+)
 _OURS = ("scenario.yaml", "report.html", "cells", "figures")
 
 Forks = dict[str, list[tuple[int, Settings]]]
@@ -73,13 +86,17 @@ def _write(folder: Path, scenario: Scenario, forks: Forks, old: Manifest | None,
 
 
 def _continued(old: Manifest, new: Manifest, folder: Path, packs: PackCopies) -> Manifest:
-    """Allow more replicates and conditions, and nothing else that changes a result."""
+    """Allow more replicates and conditions, what mends an early stop, and nothing else that changes a result."""
     changes = [f"the condition {name!r} is gone" for name in old.conditions if name not in new.conditions]
     if new.replicates < old.replicates:
         changes.append(f"replicates ({old.replicates} -> {new.replicates})")
+    changed = {}
     for name in old.conditions.keys() & new.conditions.keys():
         # Thawing gives a key that a later release added its default.
-        changes += differences(freeze(packs.frozen(thaw(old.conditions[name], folder)), {}), new.conditions[name])
+        before = freeze(packs.frozen(thaw(old.conditions[name], folder)), {})
+        changed[name] = list(differences(before, new.conditions[name]))
+    mendable = open_to_mending(Run(folder)) if any(changed.values()) else set()
+    changes += (one for name, own in changed.items() for one in own if not (name in mendable and calls_changed_by(one)))
     if [last for phases in old.forked_from.values() for last, _ in phases] != [
         last for phases in new.forked_from.values() for last, _ in phases
     ]:
@@ -87,6 +104,8 @@ def _continued(old: Manifest, new: Manifest, folder: Path, packs: PackCopies) ->
     if changes:
         problem = f"this folder holds a run of another scenario. Changed: {'; '.join(sorted(set(changes))[:8])}"
         raise InputError(problem, "Undo that, or choose another --out", str(folder))
+    for name in filter(changed.get, changed):
+        mend(Run(folder), name, changed[name])
     added = {"conditions": old.conditions | new.conditions, "replicates": new.replicates, "packs": new.packs}
     return old.model_copy(update=added)
 

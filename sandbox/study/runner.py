@@ -12,6 +12,7 @@ from sandbox.llm.providers import Providers
 from sandbox.scenario.design import Scenario, load_scenario
 from sandbox.store.manifest import locked
 from sandbox.store.run import Run
+from sandbox.study.asking_again import reopen_failed
 from sandbox.study.cells import CellRunner, Failures
 from sandbox.study.folder import default_folder, prepare_folder
 from sandbox.study.preflight import check_inputs, require_extras
@@ -76,14 +77,20 @@ def run_study(
     scheduler: str | None = None,
     report: bool = True,
     progress: bool = True,
+    retry_failed: bool = False,
 ) -> Run:
-    """Run a file, a ready study or a dictionary, or resume it. `model` is an id or any LangChain chat model."""
+    """Run a file, a ready study or a dictionary, or resume it. `model` is an id or any LangChain chat model.
+
+    `retry_failed` asks again what was stored as failed, and whatever then gets another prompt.
+    """
     scenario, chat_models = with_model(scenario, overrides, model)
     execution = Execution(max_cost, workers, scheduler, report, progress, chat_models)
     execution.check(scenario)
     folder = Path(out) if out else default_folder(scenario.name)
     with locked(folder):
         prepare_folder(folder, scenario)
+        if retry_failed:
+            reopen_failed(Run(folder))
         return finish(Run(folder), execution)
 
 

@@ -10,7 +10,8 @@ from sandbox.llm.budget import Budget, check_cap
 from sandbox.llm.loop import wait_for
 from sandbox.llm.providers import Providers
 from sandbox.llm.spec import DEFAULT_MODEL, ModelSpec
-from sandbox.store.cell import CellStore
+from sandbox.llm.watch import NothingUsable
+from sandbox.store.cell import THE_CALL, CellStore
 from sandbox.store.log import CallLog
 from sandbox.store.manifest import locked
 
@@ -46,6 +47,10 @@ def open_models(
         log = CallLog(store, (seed,), providers, budget, by_content=True)
         try:
             yield log
+        except NothingUsable as stop:
+            for call in log.calls_behind(stop):  # So that the next try asks them again.
+                store.discard_calls(THE_CALL, *call)
+            raise
         finally:
             wait_for(log.interrupt())
             wait_for(providers.aclose())

@@ -1,24 +1,108 @@
-"""A few lines on a finished run."""
+"""A few lines on a finished run. If it lost much, that comes first."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 
+from sandbox.errors import Stopped
+from sandbox.llm.watch import advice_on
+from sandbox.store.cell import DISCARDED
+from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
+
+MUCH_MISSING = 0.1
+_REASONS = {
+    "turns": "SELECT NULLIF(status, 'ok'), COUNT(*) FROM turns WHERE role = 'agent' OR call IS NOT NULL GROUP BY 1",
+    "trait scores": "SELECT missing_reason, COUNT(*) FROM traits GROUP BY 1",
+    "answers": "SELECT missing_reason, COUNT(*) FROM answers GROUP BY 1",
+}
+_BY_DESIGN = ("passed", "skipped")
+_KEPT = f"purpose != '{DISCARDED}'"
+_DROPPED = f"""SELECT value, COUNT(*) FROM calls, json_each(sent, '$.dropped')
+    WHERE {_KEPT} AND sent LIKE '%"dropped"%' GROUP BY 1"""
+_WORTH_TELLING = {
+    "sampling": "the temperature",
+    "logprobs": "log-probabilities",
+    "response_format": "their schema",
+    "seed": "the seed",
+}
+
+Reasons = Counter[str | None]
+"""Rows by their reason for being missing. None counts the usable ones."""
 
 
 def summarise(run: Run) -> str:
     """Return the counts of what was stored and of what is missing, and where to look next."""
-
-    lines = [f"{run.manifest.name}: {len(run.cells)} run(s) finished in {run.path}"]
-    reasons = {"turns": "NULLIF(status, 'ok')", "traits": "missing_reason", "answers": "missing_reason"}
-    for table, reason in reasons.items():
-        counts: Counter[str | None] = Counter()
-        for cell in run.cells:
-            counts.update(dict(run.query(cell, f"SELECT {reason}, COUNT(*) FROM {table} GROUP BY 1")))
-        if counts:
-            lacking = ", ".join(f"{count:,} {why}" for why, count in counts.items() if why) or "none missing"
-            lines.append(f"  {counts.total():,} {'trait scores' if table == 'traits' else table}: {lacking}")
-    unpriced = run.total("SELECT COUNT(*) - COUNT(cost) FROM calls")
-    cost = "cost unknown (no price or no token counts)" if unpriced else f"${run.spent():,.4f}"
-    lines.append(f"  {run.total('SELECT COUNT(*) FROM calls'):,} calls, {cost}")
+    tables = {name: counts for name, query in _REASONS.items() if (counts := _counted(run, query))}
+    lines = [*_losses(tables), f"{run.manifest.name}: {len(run.cells)} run(s) finished in {run.path}"]
+    for name, counts in tables.items():
+        lacking = ", ".join(f"{count:,} {why}" for why, count in counts.items() if why) or "none missing"
+        lines.append(f"  {counts.total():,} {name}: {lacking}{_tidying(run) if name == 'turns' else ''}")
+    lines += (f"  {line}" for line in (_cost(run), *_adjustments(run)))
     report = run.path / "report.html"
     return "\n".join([*lines, f"Open {report}" if report.exists() else f"Next: sandbox report {run.path}"])
+
+
+def has_nothing_usable(run: Run, cells: Sequence[Cell] | None = None) -> bool:
+    """Say whether something was asked for, and no turn, score or answer came of it."""
+    counts = _all_reasons(run, cells)
+    return not counts[None] and bool(_lost(counts))
+
+
+def require_something_usable(run: Run) -> None:
+    if has_nothing_usable(run):
+        cause = _lost(_all_reasons(run)).most_common(1)[0][0]
+        fix = f"{advice_on(cause)}. These keys may change when you run it again in the same folder"
+        raise Stopped(f"the run ended with nothing usable, mostly because of {cause!r}", fix, str(run.path))
+
+
+def _counted(run: Run, query: str, cells: Sequence[Cell] | None = None) -> Reasons:
+    return sum((Counter(dict(run.query(cell, query))) for cell in cells or run.cells), Counter())
+
+
+def _all_reasons(run: Run, cells: Sequence[Cell] | None = None) -> Reasons:
+    return sum((_counted(run, query, cells) for query in _REASONS.values()), Counter())
+
+
+def _lost(counts: Reasons) -> Counter[str]:
+    return Counter({why: count for why, count in counts.items() if why and why not in _BY_DESIGN})
+
+
+def _losses(tables: dict[str, Reasons]) -> Iterator[str]:
+    for name, counts in tables.items():
+        lost = _lost(counts)
+        if lost and (share := lost.total() / (asked := lost.total() + counts[None])) >= MUCH_MISSING:
+            cause = lost.most_common(1)[0][0]
+            yield f"Much is missing: {lost.total():,} of {asked:,} {name} ({share:.0%}), mostly {cause}."
+
+
+def _tidying(run: Run) -> str:
+    trimmed, narration = (run.total(f"SELECT TOTAL({column}) FROM turns") for column in ("trimmed", "narration"))
+    notes = {"trimmed to whole sentences": trimmed, "piece(s) of narration removed": narration}
+    return "".join(f"; {count:,.0f} {note}" for note, count in notes.items() if count)
+
+
+def _cost(run: Run) -> str:
+    unpriced = run.total("SELECT COUNT(*) - COUNT(cost) FROM calls")
+    cost = "cost unknown (no price or no token counts)" if unpriced else f"${run.spent():,.4f}"
+    again = run.total(f"SELECT COUNT(*) FROM calls WHERE NOT {_KEPT}")
+    listed = _counted(
+        run, """SELECT json_extract(sent, '$.price'), 1 FROM calls WHERE sent LIKE '%"price"%' GROUP BY 1"""
+    )
+    calls = f"{run.total('SELECT COUNT(*) FROM calls'):,} calls" + (f" ({again:,} asked again)" if again else "")
+    return f"{calls}, {cost}" + (f" (price of {'; '.join(sorted(filter(None, listed)))})" if any(listed) else "")
+
+
+def _adjustments(run: Run) -> Iterator[str]:
+    """Yield what was changed on the way, and what can still be done about failed calls."""
+    if thought := run.total(f"""SELECT COUNT(*) FROM calls WHERE {_KEPT} AND sent LIKE '%"thought": true%'"""):
+        raised = run.total(f"""SELECT COUNT(*) FROM calls WHERE {_KEPT} AND sent LIKE '%"raised_limit"%'""")
+        yield f"The model thought in {thought:,} calls; {raised:,} had their token limit raised for it."
+    dropped, names = _counted(run, _DROPPED), dict(_WORTH_TELLING)
+    models = (data.get(key) or {} for data in run.manifest.conditions.values() for key in ("model", "judge"))
+    if any(model.get("reasoning") in ("low", "medium", "high") for model in models):
+        names["reasoning"] = "the setting `reasoning`"
+    for setting, name in names.items():
+        if dropped[setting]:
+            yield f"{dropped[setting]:,} calls went without {name}, which the provider rejected."
+    if failed := run.total(f"SELECT COUNT(*) FROM calls WHERE {_KEPT} AND status = 'failed'"):
+        yield f"{failed:,} calls failed. To ask them again, add --retry-failed."

@@ -1,7 +1,7 @@
 """Starting, checking, running and branching studies."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,6 +15,9 @@ from sandbox.cli.options import (
     RunArgument,
 )
 from sandbox.cli.printing import check_output, printable, say, show
+
+if TYPE_CHECKING:
+    from sandbox.store.run import Run
 
 app = typer.Typer()
 
@@ -34,6 +37,13 @@ def _overrides(
 
     flags = {"model.id": model, "model.base_url": base_url, "judge.id": judge}
     return parse_assignments(assignments or []) | {key: value for key, value in flags.items() if value}
+
+
+def _conclude(run: "Run") -> None:
+    from sandbox.study.summary import require_something_usable, summarise
+
+    say(summarise(run))
+    require_something_usable(run)
 
 
 @app.command()
@@ -61,6 +71,7 @@ def check(
     from sandbox.scenario.design import load_scenario
 
     loaded = load_scenario(scenario, _overrides(assignments, model, base_url, judge))
+    from sandbox.llm.prices import price_source
     from sandbox.study.estimate import estimate
     from sandbox.study.preflight import check_inputs
 
@@ -78,6 +89,8 @@ def check(
     lines = [f"{loaded.name} is valid: {len(loaded.conditions)} condition(s), {loaded.replicates} replicate(s)."]
     if len(table):
         lines += ["", "A sample prompt:", "", found.prompt, "", table.to_string(index=False, na_rep="unknown"), ""]
+    listed = {price_source(spec) for settings in loaded.conditions.values() for spec in settings.models()}
+    lines += (f"Price: {source}." for source in sorted(filter(None, listed)))
     tokens = f"{table['input_tokens'].sum():,} input tokens, {table['output_tokens'].sum():,} output tokens"
     print(printable("\n".join([*lines, f"About {table['calls'].sum():,} calls, {tokens}. Cost: {cost}."])))
     return None
@@ -95,17 +108,21 @@ def run(
     workers: WorkersOption = None,
     scheduler: SchedulerOption = None,
     no_report: NoReportOption = False,
+    retry_failed: Annotated[bool, typer.Option("--retry-failed", help="Ask again what was stored as failed.")] = False,
 ) -> None:
     """Run a study. The same command again resumes it."""
     from sandbox.scenario.design import load_scenario
 
     loaded = load_scenario(scenario, _overrides(assignments, model, base_url, judge))
     from sandbox.study.runner import run_study
-    from sandbox.study.summary import summarise
 
-    say(
-        summarise(run_study(loaded, out, max_cost=max_cost, workers=workers, scheduler=scheduler, report=not no_report))
-    )
+    how: dict[str, Any] = {
+        "max_cost": max_cost,
+        "workers": workers,
+        "scheduler": scheduler,
+        "retry_failed": retry_failed,
+    }
+    _conclude(run_study(loaded, out, report=not no_report, **how))
 
 
 @app.command()
@@ -134,10 +151,9 @@ def fork(
     from sandbox.store.run import Run
     from sandbox.study.fork import fork_run
     from sandbox.study.runner import Execution
-    from sandbox.study.summary import summarise
 
     execution = Execution(max_cost, workers, scheduler, not no_report)
-    say(summarise(fork_run(Run(folder), round, _overrides(assignments, model, base_url, judge), out, execution)))
+    _conclude(fork_run(Run(folder), round, _overrides(assignments, model, base_url, judge), out, execution))
 
 
 @app.command()

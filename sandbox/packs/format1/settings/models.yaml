@@ -4,3 +4,6 @@ judge.guidance: 0.5
 judge.reasoning: provider
 remedies.regenerate.judge.guidance: 0.5
 remedies.regenerate.judge.reasoning: provider
+model.least_mass: 0
+judge.least_mass: 0
+remedies.regenerate.judge.least_mass: 0

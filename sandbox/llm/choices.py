@@ -1,0 +1,62 @@
+"""Reading a choice from a server's reply: by log-probabilities, or else by the option that it names."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import Any
+
+Tokens = Sequence[Mapping[str, Any]]
+
+_DECORATION = " \t\n\"'*_`([.,:;!)]¡¿"
+_LEAST_MASS = 0.01
+_END_OF_THOUGHT = re.compile(r"</(?:think|thinking|reasoning|thought)>|\[/THINK\]|<\|message\|>", re.I)
+
+
+def written_option(options: Sequence[str], text: str) -> str | None:
+    """Return the option that a text opens with, or the only one that it names if that is its last word."""
+    words = re.findall(r"-?\w+(?:\.\d+)?", text.casefold())
+    named = [option for option in options if option.casefold() in words]
+    opening = [
+        option for option in named if re.match(rf"\W*{re.escape(option)}\W*?(?:[,!\n]|\.(?!\d)|/\d)", text, re.I)
+    ]
+    if not opening and (len(named) != 1 or (len(words) > 1 and words[-1] != named[0].casefold())):
+        return None
+    return (opening or named)[0]
+
+
+def answer_tokens(tokens: Tokens, answer: str, thought: bool) -> Tokens:
+    """Return the tokens from where the answer begins, or none if that is unclear. Some servers list thought first."""
+    pieces, answer = [token["token"] for token in tokens], answer.strip()
+    whole = "".join(pieces)
+    if not answer:
+        return ()
+    if closings := list(_END_OF_THOUGHT.finditer(whole)):
+        start = closings[-1].end()
+    elif found := re.search(rf"{re.escape(answer)}(?:\s|<[^<>]*>)*\Z", whole):
+        start = found.start()
+    else:  # A server may list only the first few tokens.
+        opening, first = answer.strip(_DECORATION).casefold(), whole.strip(_DECORATION).casefold()
+        return tokens if opening.startswith(first) or (not thought and first.startswith(opening)) else ()
+    return [token for token, end in zip(tokens, accumulate(map(len, pieces)), strict=True) if end > start]
+
+
+def option_shares(options: Sequence[str], tokens: Tokens) -> dict[str, float] | None:
+    """Read the first token that is not decoration. An option that the server left out has the share 0."""
+    first = next((token for token in tokens if token["token"].strip(_DECORATION)), None)
+    if first is None or not first.get("top_logprobs"):
+        return None
+    by_word = {option.casefold(): option for option in options}
+    mass = dict.fromkeys(options, 0.0)
+    for candidate in first["top_logprobs"]:
+        word = candidate["token"].strip(_DECORATION).casefold()
+        if (option := by_word.get(word) or _begun_by(word, by_word)) and candidate["logprob"] is not None:
+            mass[option] += math.exp(min(candidate["logprob"], 0))
+    total = sum(mass.values())
+    return {option: share / total for option, share in mass.items()} if total >= _LEAST_MASS else None
+
+
+def _begun_by(piece: str, by_word: Mapping[str, str]) -> str | None:
+    """Return the one option that a piece begins, since tokenizers split words such as Ne|in and S|í."""
+    begun = [word for word in by_word if word.startswith(piece)] if piece.isalpha() else []
+    return by_word[begun[0]] if len(begun) == 1 and (len(piece) > 1 or not begun[0][:2].isascii()) else None

@@ -1,0 +1,89 @@
+"""What a call costs: by the model's `price`, or else by the list that is installed with genai-prices."""
+
+import os
+from contextlib import suppress
+from datetime import UTC, datetime
+from functools import cache
+from importlib.metadata import version
+from typing import TYPE_CHECKING
+
+from sandbox.llm.spec import ModelSpec
+
+if TYPE_CHECKING:
+    from genai_prices.types import ModelInfo, Provider
+
+BATCH_DISCOUNT = 0.5
+_LISTED_AS = {
+    "azure_openai": "azure",
+    "bedrock": "aws",
+    "bedrock_converse": "aws",
+    "mistralai": "mistral",
+    "xai": "x-ai",
+}
+
+
+def cost_of(
+    spec: ModelSpec,
+    input_tokens: int | None,
+    output_tokens: int | None,
+    batched: bool = False,
+    cached_tokens: int | None = None,
+    cache_write_tokens: int | None = None,
+) -> float | None:
+    """Return dollars, or None when the price or the token counts are unknown. Cached tokens are part of the input."""
+    if input_tokens is None or output_tokens is None:
+        return 0.0 if spec.can.free else None
+    cached = min(cached_tokens or 0, input_tokens)
+    if price := spec.price:
+        saving = 0.0 if price.cached_input is None else price.input - price.cached_input
+        dollars = (input_tokens * price.input - cached * saving + output_tokens * price.output) / 1e6
+    elif listed := _listing(spec):
+        from genai_prices import Usage
+
+        written = min(cache_write_tokens or 0, input_tokens - cached)
+        usage = Usage(
+            input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=cached, cache_write_tokens=written
+        )
+        dollars = float(listed[1].calc_price(usage, listed[0]).total_price)
+    else:
+        return 0.0 if spec.can.free else None
+    return dollars * BATCH_DISCOUNT if batched else dollars
+
+
+def has_price(spec: ModelSpec) -> bool:
+    return bool(spec.price or spec.can.free or _listing(spec))
+
+
+def price_source(spec: ModelSpec) -> str | None:
+    """Name the listing that gives a model's price, with today's date, since listed prices change by date."""
+    if spec.price or not (listed := _listing(spec)):
+        return None
+    return f"{listed[0].id}/{listed[1].id} in genai-prices {_list_version()}, as of {datetime.now(UTC):%Y-%m-%d}"
+
+
+@cache
+def _list_version() -> str:
+    return version("genai-prices")
+
+
+def _listing(spec: ModelSpec) -> "tuple[Provider, ModelInfo] | None":
+    if spec.can.free:
+        return None
+    address = spec.address or os.environ.get(f"{spec.provider.upper()}_BASE_URL")
+    return _look_up(spec.provider.removeprefix("langchain_"), spec.name, address)
+
+
+@cache
+def _look_up(prefix: str, name: str, address: str | None) -> "tuple[Provider, ModelInfo] | None":
+    """A host that the list knows has its own prices. Any other is taken for a gateway to the id's provider."""
+    from genai_prices.data_snapshot import get_snapshot
+
+    prices, host = get_snapshot(), None
+    with suppress(LookupError):
+        host = prices.find_provider(None, None, address) if address else None
+    provider = None if prefix == "langchain" else _LISTED_AS.get(prefix, prefix)
+    with suppress(LookupError):
+        found = prices.find_provider_model(name, host, provider, None)
+        rates = found[1].get_prices(datetime.now(UTC))
+        return found if rates.input_mtok is not None and rates.output_mtok is not None else None
+    return None

@@ -1,0 +1,74 @@
+"""Asking again: calls that failed, and those that a key changed after an early stop bears on."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from sandbox.errors import warn
+from sandbox.store.cell import THE_CALL, CellStore
+from sandbox.store.log import TALK_PURPOSES
+from sandbox.store.manifest import Cell
+from sandbox.store.run import Run
+from sandbox.study.summary import has_nothing_usable
+
+STOPPED_EARLY = "stopped_early"
+"""The state of a cell that stopped early: the calls that were of no use, as JSON."""
+
+_TALK = f"purpose IN {TALK_PURPOSES}"
+_SURVEY = "purpose LIKE 'survey%'"
+_CUT_SHORT = "status IN ('cut_off', 'empty')"
+_CALLS_BY_KEY = {
+    "model.reasoning_tokens": _CUT_SHORT,
+    "judge.reasoning_tokens": _CUT_SHORT,
+    "conversation.max_words": _TALK,
+    "survey.elicit": _SURVEY,
+    "judge": f"NOT ({_TALK} OR {_SURVEY})",
+    "model": "TRUE",
+}
+"""The keys that may mend an early stop, each with the stored calls that it would have changed. The first fit counts."""
+
+
+def calls_changed_by(change: str) -> str | None:
+    """Return an SQL condition for a change that `differences` found, or None if it mends nothing."""
+    keys = change.partition(" ")[0].split(".")
+    return next((where for key, where in _CALLS_BY_KEY.items() if keys[: key.count(".") + 1] == key.split(".")), None)
+
+
+def open_to_mending(run: Run) -> set[str]:
+    """Return the conditions whose keys may change: after an early stop, all but those with sound finished cells."""
+    states = {cell: run.state(cell) for cell in run.cells}
+    done = {cell for cell, state in states.items() if state.get("status") == "done"}
+    futile = {
+        cell.condition
+        for cell, state in states.items()
+        if state.get(STOPPED_EARLY) or (cell in done and has_nothing_usable(run, [cell]))
+    }
+    return futile | (run.manifest.conditions.keys() - {cell.condition for cell in done}) if futile else set()
+
+
+def mend(run: Run, condition: str, changes: Iterable[str]) -> None:
+    """Set aside the calls that changed keys bear on, so that no table mixes two settings. A fork keeps its past."""
+    inherited = max((last for last, _ in run.manifest.forked_from.get(condition, ())), default=-1)
+    conditions = [(f"({calls_changed_by(change)}) AND round > ?", [inherited]) for change in changes]
+    _rewind(run, [cell for cell in run.cells if cell.condition == condition], conditions)
+
+
+def reopen_failed(run: Run) -> None:
+    """Set aside the calls that were stored as failed. A later measurement's are left to `sandbox rejudge`."""
+    failed = "status = 'failed' AND purpose != 'discarded' AND purpose NOT LIKE '%:%'"
+    _rewind(run, [cell for cell in run.cells if run.query(cell, f"SELECT 1 FROM calls WHERE {failed}")], [(failed, ())])
+
+
+def reopen_unusable(store: CellStore) -> None:
+    """Set aside the calls that led to an early stop, since the server may have been put right."""
+    if unusable := store.state(STOPPED_EARLY):
+        store.rewind([(THE_CALL, call) for call in json.loads(unusable)])
+        store.set_state(**{STOPPED_EARLY: ""})
+
+
+def _rewind(run: Run, cells: Sequence[Cell], conditions: Sequence[tuple[str, Sequence[object]]]) -> None:
+    rewound = False
+    for cell in (cell for cell in cells if (run.path / cell.file).exists()):
+        with CellStore(run.path / cell.file) as store:
+            rewound |= store.rewind(conditions)
+    if rewound and (labels := ", ".join(run.manifest.later_measures)):
+        warn(f"the tables are built anew, without the later scores ({labels}). Run `sandbox rejudge` again for those.")
