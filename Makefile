@@ -2,9 +2,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 LLAMA := .cache/llama
 GGUF ?= .cache/model.gguf
-TO_GGUF ?= ../shared/tools/smollm2_to_gguf.py
+OLLAMA := .cache/ollama
+SMOLLM3 := .cache/SmolLM3-3B.gguf
+PORT ?= 11435
 
-.PHONY: demo test lint wheel reference bench llama-server
+.PHONY: demo test lint wheel reference bench llama-server ollama ollama-serve
 
 demo: .venv/ready
 	$(BIN)/sandbox run scenarios/quickstart.yaml
@@ -37,8 +39,22 @@ $(LLAMA)/bin/llama-server:
 	micromamba create -q -y -p $(abspath $(LLAMA)) -c conda-forge "llama.cpp=*=cpu*"
 
 $(GGUF): | .venv/ready
-	mkdir -p $(@D)
-	$(BIN)/python $(TO_GGUF) HuggingFaceTB/SmolLM2-360M-Instruct $@
+	$(BIN)/python tools/to_gguf.py HuggingFaceTB/SmolLM2-360M-Instruct $@
+
+# Starts a real Ollama with SmolLM3-3B on a free loopback port, runs its tests, and stops it.
+ollama: .venv/ready $(OLLAMA)/bin/ollama $(SMOLLM3)
+	OLLAMA_PROGRAM=$(abspath $(OLLAMA))/bin/ollama $(BIN)/pytest -q -s tests/llm/test_real_ollama.py
+
+# Serves the same two models until Ctrl-C.
+ollama-serve: .venv/ready $(OLLAMA)/bin/ollama $(SMOLLM3)
+	$(BIN)/python -m tools.serve_ollama $(OLLAMA)/bin/ollama $(PORT)
+
+# An environment of its own: beside llama.cpp, Ollama crashes when it loads a model.
+$(OLLAMA)/bin/ollama:
+	micromamba create -q -y -p $(abspath $(OLLAMA)) -c conda-forge "ollama=*=cpu*"
+
+$(SMOLLM3): | .venv/ready
+	$(BIN)/python tools/to_gguf.py HuggingFaceTB/SmolLM3-3B $@ --type Q4_0
 
 # pip installs torch, since it honours a machine's own choice of build. uv installs the rest, since it is faster.
 .venv/ready: pyproject.toml constraints.txt

@@ -19,6 +19,11 @@ def _load(name: str) -> tuple[Any, Any]:
     require_local_extra("Embedding text")
     from transformers import AutoModel, AutoTokenizer
 
+    from sandbox.llm.local.download import download_weights
+    from sandbox.llm.local.loading import quieten
+
+    quieten()
+    download_weights(name)
     return AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name).eval()
 
 

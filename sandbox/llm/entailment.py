@@ -72,12 +72,14 @@ class EntailmentBackend:
         import torch
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
+        from sandbox.llm.local.download import download_weights
         from sandbox.llm.local.loading import best_device, best_number_type, quieten
 
         quieten()
         number_type = best_number_type(device := best_device())
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(self._name, split_special_tokens=True)
+            download_weights(self._name)
             model = AutoModelForSequenceClassification.from_pretrained(self._name, dtype=getattr(torch, number_type))
         except (OSError, ValueError) as error:
             fix = "Give an entailment model, such as nli:facebook/bart-large-mnli"

@@ -71,7 +71,8 @@ def check_adapter(folder: Path, base_name: str) -> None:
         base, kind = config["base_model_name_or_path"], config["peft_type"]
     except (ValueError, KeyError, TypeError):
         raise InputError(f"the adapter's {_CONFIG} is damaged", _TRAIN_AGAIN, str(folder)) from None
-    if kind != "LORA" or config.get("use_dora") or config.get("modules_to_save"):
+    changes_base = str(config.get("init_lora_weights")).lower().startswith(("pissa", "olora", "corda", "loftq"))
+    if kind != "LORA" or changes_base or config.get("use_dora") or config.get("modules_to_save"):
         fix = "Merge it into its base model, and give that model's folder as local:FOLDER"
         raise InputError("only plain LoRA adapters can share a base model", fix, str(folder))
     if base and _short_name(base) != _short_name(base_name):

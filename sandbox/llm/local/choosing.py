@@ -1,6 +1,7 @@
 """The verb choose: the probability that the reply begins with each option."""
 
 from collections import defaultdict
+from dataclasses import replace
 
 import torch
 
@@ -11,9 +12,9 @@ from sandbox.llm.local.vocabulary import Vocabulary
 _OPENS_A_WORD = tuple("\n\"'([*")
 
 
-def choose(request: Choose, vocabulary: Vocabulary) -> Job:
+def choose(request: Choose, vocabulary: Vocabulary, least_mass: float, thought: str | None) -> Job:
     """Read each option up to the token that tells it from the rest, so that a long one is not penalised."""
-    prompt, prefill = vocabulary.encode_prompt(request.prompt), request.prompt.prefill
+    prompt, prefill = vocabulary.encode_prompt(request.prompt, thought), request.prompt.prefill
     space = " " if prefill and not prefill.endswith(_OPENS_A_WORD) else ""
     spellings = [tuple(vocabulary.encode(space + option)) for option in request.options]
     paths = [_distinctive_start(spelling, spellings) for spelling in spellings]
@@ -34,9 +35,18 @@ def choose(request: Choose, vocabulary: Vocabulary) -> Job:
     shares = torch.stack(scores).softmax(dim=0)
     if shares.isnan().any():
         return Reply("", Status.FAILED, input_tokens=len(prompt), output_tokens=0)
+    mass = float(torch.stack(scores).exp().sum())
+    reply = Reply("", Status.UNREADABLE, input_tokens=len(prompt), output_tokens=1, sent={"mass": float(f"{mass:.3g}")})
+    if mass < least_mass and _is_question(request):
+        return reply
     probabilities = dict(zip(request.options, shares.tolist(), strict=True))
     best = request.options[int(shares.argmax())]
-    return Reply(best, probabilities=probabilities, soft=True, input_tokens=len(prompt), output_tokens=1)
+    return replace(reply, text=best, status=Status.OK, probabilities=probabilities, soft=True)
+
+
+def _is_question(request: Choose) -> bool:
+    """Tell answers that were asked for from words that are only compared as endings of a sentence, however rare."""
+    return not request.prompt.prefill or all(option in request.prompt.user for option in request.options)
 
 
 def _distinctive_start(spelling: tuple[int, ...], spellings: list[tuple[int, ...]]) -> tuple[int, ...]:

@@ -12,6 +12,8 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 from transformers.utils import logging
 
 from sandbox.errors import InputError, Stopped
+from sandbox.llm.local.compact import compute_in_float32
+from sandbox.llm.local.download import download_weights
 from sandbox.llm.local.packed import PackedNetwork, can_pack
 from sandbox.llm.local.plain import PlainNetwork
 from sandbox.llm.local.vocabulary import Vocabulary
@@ -28,13 +30,16 @@ class Loaded:
 
 
 def load(name: str, number_type: str | None, closing: Event) -> Loaded:
-    model, tokenizer, identity = load_weights(name, number_type)
+    model, tokenizer, identity = load_weights(name, number_type, compact=True)
     network = (PackedNetwork if can_pack(model.config) else PlainNetwork)(model, closing)
     return Loaded(network, Vocabulary(tokenizer, model), identity)
 
 
-def load_weights(name: str, number_type: str | None) -> tuple[Any, Any, dict[str, Any]]:
-    """Return a model from a folder or the Hugging Face Hub, its tokenizer and identity. Its own code is never run."""
+def load_weights(name: str, number_type: str | None, compact: bool = False) -> tuple[Any, Any, dict[str, Any]]:
+    """Return a model from a folder or the Hugging Face Hub, its tokenizer and identity. Its own code is never run.
+
+    A `compact` one cannot be trained, but needs half the memory for float32 on a CPU.
+    """
     quieten()
     device = best_device()
     source = str(Path(name).expanduser()) if name.startswith("~") else name
@@ -42,15 +47,36 @@ def load_weights(name: str, number_type: str | None) -> tuple[Any, Any, dict[str
         config = AutoConfig.from_pretrained(source, trust_remote_code=False)
         number_type = number_type or best_number_type(device)
         tokenizer = AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-        dtype = getattr(torch, number_type)
+        compact = compact and (device.type, number_type) == ("cpu", "float32") and _has_plain_16_bit_layers(config)
+        dtype = config.dtype if compact else getattr(torch, number_type)
+        if not _quantization(config):  # That may need a package, which is better learnt before the download.
+            download_weights(source)
         model = AutoModelForCausalLM.from_pretrained(source, dtype=dtype, trust_remote_code=False).to(device)
+    except ImportError as error:
+        raise _missing_package(name, error) from None
     except (OSError, ValueError) as error:
         reason = str(error).strip().splitlines()[0]
         kind = InputError if Path(source).exists() or name.startswith((".", "/", "~")) else Stopped
         fix = "Give a chat model's folder, or its name on the Hugging Face Hub (the first use needs a connection)"
         raise kind(f"cannot load the model local:{name} ({reason})", fix) from None
+    if compact:
+        compute_in_float32(model)
     identity = {"revision": getattr(config, "_commit_hash", None), "number_type": number_type, "device": device.type}
     return model, tokenizer, identity
+
+
+def _quantization(config: Any) -> Any:
+    return getattr(config, "quantization_config", None)
+
+
+def _has_plain_16_bit_layers(config: Any) -> bool:
+    return can_pack(config) and config.dtype in (torch.bfloat16, torch.float16) and not _quantization(config)
+
+
+def _missing_package(name: str, error: ImportError) -> InputError:
+    """Transformers' own message names the package, and often the command that installs it."""
+    problem = f"the model local:{name} needs a package that is not installed ({' '.join(str(error).split())[:300]})"
+    return InputError(problem, "Install that, use a checkpoint that is not quantised, or serve it with Ollama or vLLM")
 
 
 def quieten() -> None:

@@ -10,6 +10,7 @@ from itertools import accumulate
 from threading import Event
 from typing import Any
 
+import psutil
 import torch
 from torch import Tensor
 from torch.nn.functional import scaled_dot_product_attention
@@ -20,8 +21,10 @@ from sandbox.llm.local.lane import Lane
 from sandbox.llm.local.prefixes import PrefixCache, shared_length
 
 _ARCHITECTURES = {"llama", "mistral", "qwen2", "qwen3", "olmo2", "smollm3"}
-_CPU_MEMORY_BYTES = 600_000_000
+_LEAST_CPU_BYTES, _MOST_CPU_BYTES = 600_000_000, 3_000_000_000
 _BLOCK = 64
+_STEM = _BLOCK // 2 + 1
+"""Lanes that share this many tokens take turns in one memory."""
 
 
 def can_pack(config: Any) -> bool:
@@ -80,8 +83,8 @@ class PackedNetwork:
         config = model.config
         self._channels = model.model.layers[0].self_attn.head_dim
         self._shape = (config.num_hidden_layers, 2, 1, config.num_key_value_heads)
-        on_gpu = model.device.type == "cuda"
-        budget = torch.cuda.mem_get_info()[0] // 2 if on_gpu else _CPU_MEMORY_BYTES
+        self._type = model.lm_head.weight.dtype
+        budget = _spare_bytes(model.device)
         self.token_capacity = budget * _BLOCK // self._allocate(_BLOCK).nbytes
         self._prefixes = PrefixCache(budget // 2)
 
@@ -108,41 +111,49 @@ class PackedNetwork:
     def _plan(self, lanes: list[Lane], adapter: str) -> list[_Span]:
         """Start each of these sorted lanes after the longest beginning that is known, or will be by its turn."""
         spans: list[_Span] = []
-        longest = max((len(lane.tokens) for lane in lanes), default=0)
+        longest = {
+            tuple(lane.tokens[:_STEM]): len(lane.tokens) for lane in sorted(lanes, key=lambda one: len(one.tokens))
+        }
         for lane in lanes:
             beginning = lane.tokens[:-1]
             start, source = self._prefixes.longest(adapter, beginning)
             previous = spans[-1] if spans else None
             if previous and (shared := shared_length(beginning, previous.lane.tokens)) >= start:
                 start, source = shared, previous.memory
-            if previous and source is previous.memory and start > _BLOCK // 2 and not (lane.room or previous.lane.room):
+            if previous and source is previous.memory and start >= _STEM and not (lane.room or previous.lane.room):
                 span = _Span(lane, start, previous.memory)
             else:
-                span = _Span(
-                    lane, start, self._allocate(len(lane.tokens) + lane.room if lane.room else longest), source
-                )
+                size = len(lane.tokens) + lane.room if lane.room else longest[tuple(lane.tokens[:_STEM])]
+                span = _Span(lane, start, self._allocate(size), source)
             span.mask = self._causal_mask(span)
             spans.append(span)
         return spans
 
     def _allocate(self, positions: int) -> Tensor:
         shape = (*self._shape, _whole_blocks(positions), self._channels)
-        return torch.zeros(shape, dtype=self.model.dtype, device=self.model.device)
+        return torch.zeros(shape, dtype=self._type, device=self.model.device)
 
     def _causal_mask(self, span: _Span) -> Tensor:
         config, device = self.model.config, self.model.device
         rows = torch.arange(span.start, span.end, device=device)
         rows = rows.repeat_interleave(config.num_attention_heads // config.num_key_value_heads)
         future = torch.arange(_whole_blocks(span.end), device=device) > rows[:, None]
-        return torch.zeros_like(future, dtype=self.model.dtype).masked_fill_(future, -torch.inf)
+        return torch.zeros_like(future, dtype=self._type).masked_fill_(future, -torch.inf)
 
     def _logits(self, hidden: Tensor, spans: list[_Span]) -> Tensor:
         head = self.model.lm_head
         logits = head(hidden).float()
         for row, span in enumerate(spans):
-            if exact := span.lane.exact:
+            if self._type != torch.float32 and (exact := span.lane.exact):
                 logits[row, exact] = (head.weight[exact].float() * hidden[row].float()).sum(dim=1)
         return logits.cpu()
+
+
+def _spare_bytes(device: torch.device) -> int:
+    """Return the memory that keys and values may take."""
+    if device.type == "cuda":
+        return int(torch.cuda.mem_get_info()[0] // 2)
+    return int(min(max(psutil.virtual_memory().available // 4, _LEAST_CPU_BYTES), _MOST_CPU_BYTES))
 
 
 def _whole_blocks(positions: int) -> int:

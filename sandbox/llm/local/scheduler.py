@@ -1,6 +1,7 @@
 """Continuous batching: each pass of the network advances every reply being written, and reads some new prompts."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from threading import Event
 
 import torch
@@ -13,6 +14,7 @@ from sandbox.llm.local.choosing import choose
 from sandbox.llm.local.lane import Job, Lane
 from sandbox.llm.local.loading import load
 from sandbox.llm.local.prefixes import shared_length
+from sandbox.llm.local.thinking import THOUGHT_TOKENS, after_thinking
 from sandbox.llm.local.writing import write
 
 TOKENS_PER_PASS = 512
@@ -51,7 +53,7 @@ class Scheduler:
         self._adapters = Adapters(self._loaded.network.model, name)
         self._waiting: list[_Task] = []
         self._running: list[_Task] = []
-        self._choices: dict[tuple[Choose, str], _Task] = {}
+        self._choices: dict[tuple[Choose, str, float], _Task] = {}
 
     @property
     def idle(self) -> bool:
@@ -86,10 +88,10 @@ class Scheduler:
     def _begin(self, call: Call) -> list[_Task]:
         """Return the call's task, unless another has the answer or is working on it."""
         adapter = self._adapters.load(call.spec.adapter)
-        if not isinstance(call.request, Choose):
-            job = write(call.request, self._loaded.vocabulary, call.spec, call.seed)
+        job = self._job(call)
+        if not isinstance(call.request, Choose) or call.spec.reasoning in THOUGHT_TOKENS:
             return [_Task([call], adapter, job, next(job))]
-        twin = self._choices.get((call.request, adapter))
+        twin = self._choices.get(key := (call.request, adapter, call.spec.least_mass))
         if twin and (twin.outcome or not twin.done):
             twin.calls.append(call)
             if twin.outcome:
@@ -97,9 +99,18 @@ class Scheduler:
             return []
         if len(self._choices) >= REMEMBERED_CHOICES:
             del self._choices[next(iter(self._choices))]
-        job = choose(call.request, self._loaded.vocabulary)
-        task = self._choices[call.request, adapter] = _Task([call], adapter, job, next(job))
+        task = self._choices[key] = _Task([call], adapter, job, next(job))
         return [task]
+
+    def _job(self, call: Call) -> Job:
+        request, spec, vocabulary = call.request, call.spec, self._loaded.vocabulary
+        if isinstance(request, Choose):
+            answer = partial(choose, request, vocabulary, spec.least_mass)
+        else:
+            answer = partial(write, request, vocabulary, spec, call.seed)
+        if spec.reasoning in THOUGHT_TOKENS:
+            return after_thinking(answer, request.prompt, vocabulary, spec, call.seed)
+        return answer(None)
 
     def _admit(self) -> None:
         """Start waiting calls until the pass is full, or the replies being written fill their share of memory."""

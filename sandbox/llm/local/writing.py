@@ -1,9 +1,8 @@
-"""The verb generate: sampling a reply token by token, from a generator that belongs to the call alone."""
+"""The verb generate: sampling a reply token by token."""
 
 import math
 import re
 from collections import defaultdict
-from random import Random
 
 import torch
 from torch import Tensor
@@ -11,11 +10,11 @@ from torch import Tensor
 from sandbox.llm.interface import Generate, Reply, Status
 from sandbox.llm.local.grammar import JsonGrammar
 from sandbox.llm.local.lane import Job, Lane
+from sandbox.llm.local.sampling import Sampler
 from sandbox.llm.local.vocabulary import Vocabulary
+from sandbox.llm.replies import without_thoughts
 from sandbox.llm.spec import ModelSpec
 
-MIN_P = 0.05
-"""A token is never drawn when it is less likely than this share of the likeliest."""
 _GUIDED_MIN_P = 0.02
 """Guidance picks only among tokens that are this plausible without it (Li et al., 2023)."""
 _ECHO_PENALTIES = (1.5, 3.0, 6.0, 12.0)
@@ -24,23 +23,22 @@ _UNSPOKEN_PENALTY = 4.0
 _OPEN_ENDING = re.compile(r"(?:\d|\b(?:Mrs?|Ms|Dr|St|[A-Za-z]))\.$")
 
 
-def write(request: Generate, vocabulary: Vocabulary, spec: ModelSpec, seed: int) -> Job:
+def write(request: Generate, vocabulary: Vocabulary, spec: ModelSpec, seed: int, thought: str | None) -> Job:
     """Continue the prompt. The reply's text leaves out the prefill and the stop string."""
-    temperature = spec.temperature if request.temperature is None else request.temperature
+    sampler = Sampler(spec, request.temperature, seed)
     contrast = [request.contrast] if request.contrast and spec.guidance else []
-    prompts = [vocabulary.encode_prompt(prompt) for prompt in (request.prompt, *contrast)]
+    prompts = [vocabulary.encode_prompt(prompt, thought) for prompt in (request.prompt, *contrast)]
     limit = min(request.max_tokens, vocabulary.context - max(map(len, prompts)))
     lanes = [Lane(list(prompt), room=limit) for prompt in prompts]
     grammar = JsonGrammar(request.schema, vocabulary) if request.schema else None
     echoes = _Echoes(request, vocabulary)
-    random = Random(seed)
     written: list[int] = []
     text, finished = "", False
     while not finished and len(written) < limit:
         logits, *unwanted = yield lanes
         logits = echoes.penalised(logits, written)
         logits = _guided(logits, logits - echoes.penalised(unwanted[0], written), spec.guidance) if unwanted else logits
-        token = _draw(grammar.restrict(logits) if grammar else logits, temperature, random)
+        token = sampler.draw(grammar.restrict(logits) if grammar else logits)
         written.append(token)
         if finished := token in vocabulary.ends:
             break
@@ -53,8 +51,9 @@ def write(request: Generate, vocabulary: Vocabulary, spec: ModelSpec, seed: int)
             text, finished = text[: min(stops)], True
         elif request.enough_words and len(text.split()) >= request.enough_words:
             finished = text.endswith((".", "!", "?")) and not _OPEN_ENDING.search(text)
+    text = without_thoughts(text) if "think>" in text and not grammar else text
     status = Status.CUT_OFF if not finished else Status.OK if text.strip() else Status.EMPTY
-    sent = {"temperature": temperature, "min_p": MIN_P, "max_tokens": limit, "seed": seed}
+    sent = sampler.sent | {"max_tokens": limit}
     sent |= {"guidance": spec.guidance} if contrast else {}
     return Reply(text, status, input_tokens=sum(map(len, prompts)), output_tokens=len(written), sent=sent)
 
@@ -97,11 +96,3 @@ class _Echoes:
     def _learn(self, before: list[int], token: int) -> None:
         for start in range(len(before)):
             self._follows[tuple(before[start:])].add(token)
-
-
-def _draw(logits: Tensor, temperature: float, random: Random) -> int:
-    if temperature == 0:
-        return int(logits.argmax())
-    weights = ((logits - logits.max()) / temperature).exp()
-    candidates = torch.nonzero(weights >= MIN_P)[:, 0]
-    return int(random.choices(candidates.tolist(), weights[candidates].tolist())[0])
