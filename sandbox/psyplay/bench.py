@@ -3,32 +3,71 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
 import pandas as pd
 
 from sandbox.errors import InputError
 from sandbox.files.output import write_table
+from sandbox.llm.budget import OverBudget, check_cap, over_budget, require_price
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.loop import wait_for
 from sandbox.llm.spec import ModelSpec
 from sandbox.personas.persona import Persona, read_cards
 from sandbox.personas.traits import TRAITS, worded_traits
 from sandbox.psyplay.backtest import BackTester, Spoken
-from sandbox.psyplay.cards import MAX_CARDS, combinations, write_roles
+from sandbox.psyplay.cards import MAX_CARDS, combinations, save_cards, write_roles
 from sandbox.psyplay.dataset import VERDICTS, write_dataset
-from sandbox.psyplay.dialogues import EXCHANGES, FULL, Exchange, pair_study, read_exchanges, seated
+from sandbox.psyplay.dialogues import EXCHANGES, FULL, Aids, Exchange, pair_study, read_exchanges, seated
 from sandbox.psyplay.success import UNRECITED, WHOLE, shown_not_assigned, success_table
 from sandbox.scenario.conversation import everyday_topics
+from sandbox.store.cell import CellStore
 from sandbox.store.log import CallLog
+from sandbox.store.manifest import MANIFEST
+from sandbox.store.run import Run
+from sandbox.study.cells import phases_of
 from sandbox.study.progress import progress_bar
 from sandbox.study.runner import run_study
 from sandbox.study.session import open_models
 
+RUN = "run"
+
+
+class VerdictRow(NamedTuple):
+    """A row of verdicts.csv."""
+
+    condition: str
+    dialogue: int
+    speaker: str
+    view: str
+    trait: str
+    assigned: float | None
+    verdict: str | None
+
+
+class _Purse(NamedTuple):
+    """One cap over a bench's two logs: that of its run, and that of its cards and verdicts."""
+
+    out: Path
+    cap: float | None
+
+    def on_dialogues(self) -> float:
+        return Run(self.out / RUN).spent() if (self.out / RUN / MANIFEST).exists() else 0.0
+
+    def on_the_rest(self) -> float:
+        with CellStore(self.out / "calls.sqlite") as store:
+            return store.spent()
+
+    def left_after(self, spent: float) -> float | None:
+        return None if self.cap is None else max(0.0, self.cap - spent)
+
 
 @dataclass(frozen=True)
 class Bench:
-    """Without `cards`, each speaker gets a new one. `controls` adds no persona, no traits and no experience."""
+    """Without `cards`, each speaker gets a new one. `controls` adds no persona, no traits and no experience.
+
+    `coach`, `ban_words` and `guidance` are the scenario keys. Unset, they are off, or as the folder began with them.
+    """
 
     dialogues: int = 60
     model: ModelSpec = ModelSpec()  # noqa: RUF009 (it is frozen)
@@ -37,21 +76,50 @@ class Bench:
     topics: Sequence[str] = ()
     controls: bool = False
     seed: int = 0
+    coach: bool | None = None
+    ban_words: bool | None = None
+    guidance: float | None = None
 
-    def run(self, out: Path) -> pd.DataFrame:
-        """Fill the folder, and return the table of success."""
+    def run(self, out: str | Path, max_cost: float | None = None) -> pd.DataFrame:
+        """Fill the folder, and return the table of success. `max_cost` caps all three stages together."""
         if not 1 <= self.dialogues <= MAX_CARDS // 2:
             raise InputError(f"--dialogues is {self.dialogues}", f"Give 1 to {MAX_CARDS // 2:,}")
+        if self.guidance is not None and not 0 <= self.guidance <= 10:
+            raise InputError(f"--guidance is {self.guidance}", "Give 0 to 10")
+        if (self.ban_words or self.guidance) and not self.model.can.steer:
+            raise InputError(
+                f"{self.model.id} cannot be steered", "Drop --ban-words and --guidance, or give local:NAME"
+            )
+        if max_cost is not None:
+            check_cap(max_cost)
+            require_price(self.model)
+            require_price(self.judge or self.model)
+        purse = _Purse(Path(out), max_cost)
+        try:
+            return self._stages(Path(out), purse)
+        except OverBudget:
+            raise over_budget(max_cost or 0, purse.on_dialogues() + purse.on_the_rest()) from None
+
+    def _stages(self, out: Path, purse: _Purse) -> pd.DataFrame:
         judge = self.judge or self.model
-        with open_models(out, self.seed) as models:
-            speakers = seated(self._roles(models), self.dialogues)
-            study = pair_study(speakers, self.topics or everyday_topics(), self.model, self.seed, self.controls, out)
-            exchanges = read_exchanges(run_study(study, out / "run", report=False), speakers)
-            verdicts = _back_test(BackTester(judge, models), exchanges, judge.at_once)
+        with open_models(out, self.seed, max_cost=purse.left_after(purse.on_dialogues())) as models:
+            speakers = seated(roles := self._roles(models), self.dialogues)
+        study = pair_study(speakers, self.topics or everyday_topics(), self.model, self.seed, self.controls, out)
+        aids = {"remedies.coach": self.coach, "remedies.ban_words": self.ban_words, "model.guidance": self.guidance}
+        chosen = {key: value for key, value in aids.items() if value is not None}
+        run = run_study(
+            study, out / RUN, overrides=chosen, max_cost=purse.left_after(purse.on_the_rest()), report=False
+        )
+        settings, exchanges = phases_of(run, FULL)[0], read_exchanges(run, speakers)
+        with open_models(out, self.seed, max_cost=purse.left_after(purse.on_dialogues())) as models:
+            if self.cards is None:
+                save_cards(roles, out / "cards")
+            verdicts = _back_test(BackTester(judge, models, settings.templates), exchanges, judge.at_once)
+            method = Aids.of(settings)._asdict()
             write_table(verdicts, out / VERDICTS)
             write_table(shown_not_assigned(verdicts), out / "shown_not_assigned.csv")
-            write_table(success := success_table(verdicts, self.seed), out / "success.csv")
-            write_dataset(exchanges, verdicts, out, self.seed, model=self.model.id, judge=judge.id)
+            write_table(success := success_table(verdicts, self.seed).assign(**method), out / "success.csv")
+            write_dataset(exchanges, verdicts, out, self.seed, model=self.model.id, judge=judge.id, **method)
         return success
 
     def _roles(self, models: CallLog) -> list[Persona]:
@@ -65,15 +133,15 @@ class Bench:
 
 
 def _back_test(tester: BackTester, exchanges: Sequence[Exchange], at_once: int) -> pd.DataFrame:
-    async def judge(exchange: Exchange) -> list[dict[str, Any]]:
+    async def judge(exchange: Exchange) -> list[VerdictRow]:
         rows = []
         for seat, role in exchange.roles.items():
             assigned = {trait: role.traits[trait] for trait in worded_traits(role.traits)}
             for view, turns in _views(exchange, seat):
                 traits = TRAITS if (view, exchange.condition) == (WHOLE, FULL) else list(assigned)
-                place = {"condition": exchange.condition, "dialogue": exchange.number, "speaker": seat, "view": view}
                 for trait, verdict in (await tester.verdicts(turns, seat, traits)).items():
-                    rows.append(place | {"trait": trait, "assigned": assigned.get(trait), "verdict": verdict})
+                    place = exchange.condition, exchange.number, seat, view
+                    rows.append(VerdictRow(*place, trait, assigned.get(trait), verdict))
         advance(1)
         return rows
 

@@ -26,7 +26,7 @@ _KEYS = ["dialogue", "speaker", "trait"]
 
 
 def write_dataset(
-    exchanges: Sequence[Exchange], verdicts: pd.DataFrame, folder: Path, seed: int, **models: str
+    exchanges: Sequence[Exchange], verdicts: pd.DataFrame, folder: Path, seed: int, **method: object
 ) -> None:
     """Write the splits, in the paper's proportions and with at least one dialogue each in Eval and Test."""
     said = _of_whole_dialogues(verdicts).set_index(_KEYS)["verdict"].dropna().to_dict()
@@ -40,7 +40,7 @@ def write_dataset(
         write_table(rows, folder / f"{name}.jsonl")
     counts = {name: len(rows) for name, rows in splits.items()}
     with replacing(folder / "README.md") as draft:
-        card = Templates().render("psyplay_data_card", total=len(table), counts=counts, seed=seed, **models)
+        card = Templates().render("psyplay_data_card", total=len(table), counts=counts, seed=seed, **method)
         draft.write_text(card + "\n", "utf-8")
     if not (folder / SHEET).exists():  # Someone may be filling it in.
         by_number = {exchange.number: exchange for exchange in full}

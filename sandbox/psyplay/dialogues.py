@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 import pandas as pd
 
@@ -12,6 +12,7 @@ from sandbox.llm.spec import ModelSpec
 from sandbox.personas.persona import Persona
 from sandbox.psyplay.backtest import Spoken
 from sandbox.psyplay.cards import as_card
+from sandbox.scenario.settings import Settings
 from sandbox.store.run import Run
 
 FULL = "full"
@@ -28,6 +29,20 @@ class Exchange:
     topic: str
     roles: dict[str, Persona]
     turns: tuple[Spoken, ...]
+
+
+class Aids(NamedTuple):
+    """What helped the speakers beyond their cards and the talk."""
+
+    coach: bool
+    ban_words: bool
+    guidance: float
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        """Return those in force. Only a model that can be steered obeys banned words and guidance."""
+        steered, remedies = settings.model.can.steer, settings.remedies
+        return cls(remedies.coach, steered and remedies.ban_words, settings.model.guidance if steered else 0.0)
 
 
 def seated(roles: Sequence[Persona], dialogues: int) -> list[Persona]:

@@ -1,10 +1,13 @@
 import json
 import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
+import sandbox
 from sandbox.measure.poles import poles
 from sandbox.personas.traits import MARKERS
 from tests.helpers import shared_data, write
@@ -70,3 +73,30 @@ def test_topics_lose_duplicates_and_personal_details(cli, served, server):
     result = cli("psyplay", "topics", write("posts.txt", "one\ntwo\nthree\n"), *served)
     assert list(result.table["topic"]) == [topics["one"]]
     assert "1 duplicate" in result.err
+
+
+def test_coaching_is_off_unless_asked_for_and_is_recorded(cli, served, server):
+    command = "psyplay", "bench", "--dialogues", 2, *served
+    plain = cli(*command, "--out", "plain").table
+    coached = cli(*command, "--coach", "--cards", "plain/cards", "--out", "coached").table
+    assert (set(plain["coach"]), set(coached["coach"]), set(coached["guidance"])) == ({False}, {True}, {0})
+    assert "| coaching | yes |" in Path("coached/README.md").read_text()
+    one, other = (sandbox.Run(f"{name}/run") for name in ("plain", "coached"))
+    assert list(one.table("agents")["card"]) == list(other.table("agents")["card"])
+    assert len(one.table("calls")["prompt"][0]) < len(other.table("calls")["prompt"][0])
+    assert cli(*command, "--guidance", 1, "--out", "steered").code == 2
+
+
+def test_one_cap_covers_cards_dialogues_and_verdicts(server):
+    def spent(folder):
+        with closing(sqlite3.connect(f"{folder}/calls.sqlite")) as log:
+            return log.execute("SELECT TOTAL(cost) FROM calls").fetchone()[0] + sandbox.Run(f"{folder}/run").spent()
+
+    bench = sandbox.Bench(2, sandbox.ModelSpec(id="openai:test", base_url=server.url, price={"input": 1, "output": 1}))
+    bench.run("whole")
+    cap = round(0.9 * spent("whole"), 6)
+    with pytest.raises(sandbox.Stopped, match=re.escape(f"cap of ${cap:g}")):
+        bench.run("capped", cap)
+    assert spent("capped") <= cap
+    bench.run("capped", 1)
+    assert spent("capped") == pytest.approx(spent("whole"))

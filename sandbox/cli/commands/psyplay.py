@@ -9,6 +9,7 @@ from sandbox.cli.options import (
     BaseUrlOption,
     FormatOption,
     JudgeOption,
+    MaxCostOption,
     ModelOption,
     OutOption,
     OutputOption,
@@ -28,6 +29,7 @@ def cards(
     base_url: BaseUrlOption = None,
     seed: SeedOption = 0,
     out: OutOption = None,
+    max_cost: MaxCostOption = None,
 ) -> None:
     """Write a folder of role cards (default: runs/psyplay-cards), which any scenario can use."""
     from sandbox.psyplay.cards import combinations, read_scores, save_cards, write_roles
@@ -35,7 +37,7 @@ def cards(
 
     traits = combinations(count, seed, read_scores(scores, key) if scores else ())
     spec, folder = model_spec(model, base_url), out or Path("runs/psyplay-cards")
-    with open_models(folder, seed) as models:
+    with open_models(folder, seed, max_cost=max_cost) as models:
         save_cards(roles := write_roles(models.get(spec), traits, seed), folder)
     lacking = sum(not (role.facts and role.experience) for role in roles)
     say(f"{len(roles)} cards are in {folder}. {lacking} lack an identity or experience that could be read.")
@@ -50,6 +52,7 @@ def topics(
     out: OutOption = None,
     format: FormatOption = None,
     output: OutputOption = None,
+    max_cost: MaxCostOption = None,
 ) -> None:
     """Turn posts into topics: a table that a scenario's `conversation.topics` can name."""
     from sandbox.psyplay.topics import extract_topics
@@ -58,7 +61,7 @@ def topics(
 
     check_output(output, format)
     texts, spec = read_lines(posts, column), model_spec(model, base_url)
-    with open_models(out) as models:
+    with open_models(out, max_cost=max_cost) as models:
         table = extract_topics(models.get(spec), texts)
     kept = table["dropped"] == ""
     show(table.loc[kept, ["topic"]], output, format)
@@ -80,6 +83,17 @@ def bench(
     seed: SeedOption = 0,
     out: OutOption = None,
     format: FormatOption = None,
+    coach: Annotated[
+        bool | None, typer.Option("--coach/--no-coach", help="Habits and stage directions at every turn. Default: off.")
+    ] = None,
+    ban_words: Annotated[
+        bool | None,
+        typer.Option("--ban-words/--no-ban-words", help="Keep a local model from its card's adjectives. Default: off."),
+    ] = None,
+    guidance: Annotated[
+        float | None, typer.Option(metavar="X", help="Steer a local model from the opposite card. Default: 0.")
+    ] = None,
+    max_cost: MaxCostOption = None,
 ) -> None:
     """Generate dialogues, back-test them, and print how often the assigned traits were shown."""
     from sandbox.psyplay.bench import Bench
@@ -90,7 +104,8 @@ def bench(
     specs = model_spec(model, base_url), judge_spec(judge, model, base_url)
     folder = out or Path(f"runs/psyplay-{dialogues}-{seed}")
     listed = read_lines(topics, "topic") if topics else ()
-    show(Bench(dialogues, *specs, cards, listed, controls, seed).run(folder), None, format)
+    plan = Bench(dialogues, *specs, cards, listed, controls, seed, coach, ban_words, guidance)
+    show(plan.run(folder, max_cost), None, format)
     say("`paper` is GPT-3.5 in Yang et al. (2025). Its judge differs from this one, so compare with care.")
     say(f"The dialogues, a data card, a rating sheet and shown_not_assigned.csv are in {folder}")
 
