@@ -7,7 +7,6 @@ import pandas as pd
 
 from sandbox.analysis.intervals import correlation
 from sandbox.analysis.panel import PERSON
-from sandbox.personas.traits import TRAITS
 
 ASSIGNED = "assigned"
 MEAN = "mean"
@@ -36,9 +35,8 @@ def method_agreement(panel: pd.DataFrame) -> pd.DataFrame:
 def rating_agreement(scores: pd.DataFrame, ratings: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
     """Return r and the mean absolute error of a judge by trait, and their mean. Intervals resample the texts."""
     random = np.random.default_rng(seed)
-    pairs = {
-        trait: np.column_stack([scores[trait], ratings[trait]]).astype(float) for trait in TRAITS if trait in ratings
-    }
+    rated = ratings.select_dtypes("number").columns
+    pairs = {name: np.column_stack([scores[name], ratings[name]]).astype(float) for name in scores if name in rated}
     draws = np.empty((_RESAMPLES, len(pairs)))
     for row in draws:
         texts = random.integers(len(scores), size=len(scores))

@@ -15,6 +15,7 @@ Ints = NDArray[np.int64]
 TINY = 1e-12
 FEWEST_TEAMS = 3.5
 """The effective number of separate teams from which they are the clusters."""
+FEWEST_STRETCHES = 5
 
 
 class Influence(NamedTuple):
@@ -25,6 +26,7 @@ class Influence(NamedTuple):
     error: Floats
     share: Floats
     inflation: Floats
+    stretch: Ints
 
 
 class Spread(NamedTuple):
@@ -41,16 +43,19 @@ def clustered_variance(parts: Sequence[Influence]) -> Spread | None:
     Teams that never mix are the clusters. Otherwise agents are, and the covariance of different agents in one
     conversation is added (Cameron, Gelbach and Miller, 2011) unless it is negative. The corrections for few or unequal
     clusters, and the degrees of freedom, are those of Bell and McCaffrey (2002).
+
+    A single long dialogue has no independent members, so its stretches of turns are the clusters.
     """
     part = np.repeat(np.arange(len(parts)), [len(rows.error) for rows in parts])
     rows = Influence(*map(np.concatenate, zip(*parts, strict=True)))
-    agent, alone = _numbered(rows.agent), rows.conversation < 0
-    talk = _numbered(np.where(alone, -1 - np.arange(len(agent)), rows.conversation))
+    agent, talk = _numbered(rows.agent), _talks(rows.conversation)
+    if is_one_dialogue(rows.agent, rows.conversation) and (by_stretch := _over_stretches(rows, part)):
+        return by_stretch
     if (agent_df := _degrees_of_freedom(agent, rows.share, part)) == 0:
         return None
     by_agent = _sum_of_squares(agent, _corrected(rows.error, rows.share, agent, part))
     agents = int(agent.max()) + 1
-    team = _teams(agent, talk)
+    team = teams(rows.agent, rows.conversation)
     if team.max() + 1 == agents:
         return Spread(by_agent, agent_df, agents, "agent", "agent")
     if (team_df := _degrees_of_freedom(team, rows.share, part)) + 1 >= FEWEST_TEAMS:
@@ -60,6 +65,27 @@ def clustered_variance(parts: Sequence[Influence]) -> Spread | None:
     shared = max(0.0, _sum_of_squares(talk, error) - _sum_of_squares(_numbered(talk * agents + agent), error))
     df = min(agent_df, max(1.0, _degrees_of_freedom(talk, rows.share, part)))
     return Spread(by_agent + shared, df, agents, "agent", "agent and conversation")
+
+
+def is_one_dialogue(agent: Ints, conversation: Ints) -> bool:
+    """Say whether the agents are too few to be clusters, or all sat together whenever they talked."""
+    agents, seated = len(np.unique(agent)), conversation >= 0
+    seats = np.unique(conversation[seated] * (agent.max() + 1) + agent[seated])
+    return agents < FEWEST_TEAMS or 0 < len(seats) == agents * len(np.unique(conversation[seated]))
+
+
+def _over_stretches(rows: Influence, part: Ints) -> Spread | None:
+    """Return the jackknife's variance, which also makes up for the intercept, or None for too few stretches."""
+    stretch = _numbered(rows.stretch)
+    if stretch.max() < FEWEST_STRETCHES - 1 or (df := _degrees_of_freedom(stretch, rows.share, part)) == 0:
+        return None
+    error = _corrected(_corrected(rows.error, rows.share, stretch, part), rows.share, stretch, part)
+    return Spread(_sum_of_squares(stretch, error), df, int(stretch.max()) + 1, "stretch", "stretches of turns")
+
+
+def _talks(conversation: Ints) -> Ints:
+    """Number the conversations. A row without one is its own."""
+    return _numbered(np.where(conversation < 0, -1 - np.arange(len(conversation)), conversation))
 
 
 def _numbered(labels: Ints) -> Ints:
@@ -88,8 +114,9 @@ def _degrees_of_freedom(cluster: Ints, share: Floats, part: Ints) -> float:
     return min(found)
 
 
-def _teams(agent: Ints, talk: Ints) -> Ints:
+def teams(agent: Ints, conversation: Ints) -> Ints:
     """Number the sets of agents that are linked by any chain of conversations."""
+    agent, talk = _numbered(agent), _talks(conversation)
     size = agent.max() + talk.max() + 2
     links = coo_array((np.ones(len(agent)), (agent, agent.max() + 1 + talk)), shape=(size, size))
     return _numbered(connected_components(links, directed=False)[1][agent])

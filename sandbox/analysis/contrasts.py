@@ -1,14 +1,16 @@
-"""Differences between conditions, with effect sizes."""
+"""Differences between conditions: with effect sizes, and as drift beyond the placebo."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import nan
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sandbox.analysis.intervals import Estimate, Ratio, difference, with_adjusted_p
-from sandbox.analysis.panel import ALL_TRAITS, each_group, without_retests
-from sandbox.analysis.slopes import ESTIMATE, slope_ratio, why_no_slope
+from sandbox.analysis.conditions import Conditions
+from sandbox.analysis.intervals import Estimate, Ratio, difference, estimate, with_adjusted_p
+from sandbox.analysis.panel import each_group, is_pooled, without_retests
+from sandbox.analysis.slopes import CONSTANT, ESTIMATE, slope_ratio, why_no_slope
 from sandbox.errors import InputError, suggest
 
 _MEASURES: dict[str, Callable[[pd.DataFrame], Ratio]] = {
@@ -16,34 +18,84 @@ _MEASURES: dict[str, Callable[[pd.DataFrame], Ratio]] = {
     "erosion": lambda rows: slope_ratio(rows, -rows["pole"]),
     "distance": lambda rows: Ratio.of(rows, (rows["score"] - rows["assigned"]).abs().where(rows["round"] > 0)),
 }
+_KEYS = ["condition", "reference", "method", "trait", "measure"]
+_UNKNOWN = Conditions()
+
+Pair = tuple[dict[str, Any], pd.DataFrame, pd.DataFrame]
 
 
-def contrasts(panel: pd.DataFrame, reference: str | None = None) -> pd.DataFrame:
-    """Return each condition minus the reference, by default the first, in slope, erosion and distance from the card.
+def contrasts(panel: pd.DataFrame, reference: str | None = None, conditions: Conditions = _UNKNOWN) -> pd.DataFrame:
+    """Return each condition minus the reference in slope, erosion and distance from the card.
 
+    The default reference is the placebo, for each measure that it has, and else the first condition that is no placebo.
     `effect_size` is Hedges' g: the difference over the pooled standard deviation of the agents' own values.
     """
+    placebos = placebos_of(panel, reference, conditions)
+    talking = list(placebos or map(str, panel["condition"].cat.categories))
+    references = {name: [reference] if reference else [placebos.get(name, talking[0]), talking[0]] for name in talking}
+    found = []
+    for keys, rows, base in paired_groups(panel, references):
+        for measure, result, ratios in _differences(keys, rows, base, list(_MEASURES)):
+            more = {"effect_size": _standardised(result.value, *ratios), "note": conditions.caveat(rows, base)}
+            found.append(keys | {"measure": measure} | more | result.row("difference"))
+    return with_adjusted_p(pd.DataFrame(found, columns=[*_KEYS, "difference", "effect_size", *ESTIMATE, "note"]))
+
+
+def placebo_drift(panel: pd.DataFrame, reference: str | None = None, conditions: Conditions = _UNKNOWN) -> pd.DataFrame:
+    """Return drift as talk minus placebo, in slope and in erosion. `reference` stands in for the placebo."""
+    references = {name: [placebo] for name, placebo in placebos_of(panel, reference, conditions).items()}
+    found = []
+    for keys, rows, base in paired_groups(panel, references):
+        for measure, result, ratios in _differences(keys, rows, base, ["slope", "erosion"]):
+            sides = {side: estimate(ratio).value for side, ratio in zip(("talk", "placebo"), ratios, strict=True)}
+            found.append(
+                keys | sides | {"measure": measure, "note": conditions.caveat(rows, base)} | result.row("drift")
+            )
+    return with_adjusted_p(pd.DataFrame(found, columns=[*_KEYS, "talk", "placebo", "drift", *ESTIMATE, "note"]))
+
+
+def placebos_of(panel: pd.DataFrame, reference: str | None, conditions: Conditions) -> dict[str, str]:
+    """Return each condition's placebo, which is `reference` if one is given."""
+    if not reference:
+        return conditions.placebos(panel)
     names = list(map(str, panel["condition"].cat.categories))
-    reference = reference or names[0]
     if reference not in names:
         raise InputError(f"there is no condition {reference!r}", suggest(reference, names))
+    return dict.fromkeys(names, reference)
+
+
+def paired_groups(panel: pd.DataFrame, references: Mapping[str, Sequence[str]]) -> Iterator[Pair]:
+    """Yield each group's keys and rows, with the rows of the first of its condition's references that has the like.
+
+    Pooled rows are cut to the traits that both have.
+    """
     groups = list(each_group(without_retests(panel), pooled=True))
-    bases = {(keys["method"], keys["trait"]): rows for keys, rows in groups if str(keys["condition"]) == reference}
-    found = []
+    by_key = {(str(keys["condition"]), keys["method"], keys["trait"]): rows for keys, rows in groups}
     for keys, rows in groups:
-        base = bases.get((keys["method"], keys["trait"]))
-        if base is None or base is rows:
-            continue
-        for measure, ratio_of in _MEASURES.items():
-            has_cards = rows["assigned"].notna().any() and base["assigned"].notna().any()
-            if keys["trait"] != ALL_TRAITS if measure == "slope" else has_cards:
-                reason = "" if measure == "distance" else why_no_slope(rows) or why_no_slope(base)
-                ratios = ratio_of(rows), ratio_of(base)
-                result = Estimate(reason=reason) if reason else difference(*ratios)
-                size = {"effect_size": _standardised(result.value, *ratios)}
-                found.append(keys | {"reference": reference, "measure": measure} | size | result.row("difference"))
-    columns = ["condition", "reference", "method", "trait", "measure", "difference", "effect_size", *ESTIMATE]
-    return with_adjusted_p(pd.DataFrame(found, columns=columns))
+        for name in references.get(str(keys["condition"]), ()):
+            if (base := by_key.get((name, keys["method"], keys["trait"]))) is not None:
+                if base is not rows and (shared := rows["trait"].isin(base["trait"].unique())).any():
+                    yield keys | {"reference": name}, rows[shared], base[base["trait"].isin(rows["trait"].unique())]
+                break
+
+
+def _differences(
+    keys: dict[str, Any], rows: pd.DataFrame, base: pd.DataFrame, measures: Sequence[str]
+) -> Iterator[tuple[str, Estimate, tuple[Ratio, Ratio]]]:
+    """A side whose scores never change has a slope of 0, as a rule has that the reference always keeps."""
+    has_cards = rows["assigned"].notna().any() and base["assigned"].notna().any()
+    reasons = why_no_slope(rows), why_no_slope(base)
+    no_slope = (
+        CONSTANT if set(reasons) == {CONSTANT} else next((why for why in reasons if why not in ("", CONSTANT)), "")
+    )
+    for measure in measures:
+        if not is_pooled(keys, rows) if measure == "slope" else has_cards:
+            ratios = _MEASURES[measure](rows), _MEASURES[measure](base)
+            yield (
+                measure,
+                Estimate(reason=no_slope) if no_slope and measure != "distance" else difference(*ratios),
+                ratios,
+            )
 
 
 def _standardised(value: float, *ratios: Ratio) -> float:

@@ -6,63 +6,114 @@ from pathlib import Path
 
 import pandas as pd
 
-from sandbox.analysis import agreement, contrasts, distances, influence, slopes, talk
-from sandbox.analysis.panel import CONTROLS, DEFAULTS, build_panel
-from sandbox.errors import InputError, suggest
-from sandbox.files.grid import fold
-from sandbox.files.numerals import MISSING, plain_code
-from sandbox.files.tables import numbers, read_table, refuse_missing_codes, where
-from sandbox.personas.traits import TRAITS
+from sandbox.analysis import (
+    agreement,
+    breaks,
+    contradictions,
+    contrasts,
+    curves,
+    distances,
+    influence,
+    shape,
+    slopes,
+    spread,
+    talk,
+    ties,
+)
+from sandbox.analysis.conditions import Conditions
+from sandbox.analysis.panel import CONTROLS, SURVEY, build_panel
+from sandbox.analysis.scores import read_traits, repeated_answers, timed_by_turn, with_own_turns
+from sandbox.errors import InputError, suggest, warn
+from sandbox.personas.traits import HIGHEST, LOWEST, TRAITS
+from sandbox.scenario.frozen import thaw_constructs
 from sandbox.store.log import TALK_PURPOSES
 from sandbox.store.run import Run
 
-
-def read_traits(path: Path) -> pd.DataFrame:
-    """Read a table shaped like `traits`. Only `round, agent, score` are required."""
-    table = read_table(path, ["round", "agent", "score"], list(DEFAULTS))
-    table = table.assign(round=numbers(table["round"]), score=numbers(table["score"]))
-    refuse_missing_codes(table[["score"]], table)
-    for name in table.columns.intersection(["round", "agent", "condition", "replicate", "method", "trait"]):
-        if (empty := table[name].isna() | (table[name] == "")).any() and (
-            name in ("round", "agent") or not empty.all()
-        ):
-            raise InputError(f"this row has no {name}", "Fill it in", where(table, table.index[empty][0]))
-    for name in table.columns.intersection(["agent", "replicate", "conversation"]):
-        table[name] = table[name].map(plain_code)
-    for name in table.columns.intersection(["method", "trait"]):
-        table[name] = table[name].groupby(table[name].map(lambda text: fold(text).rstrip("."))).transform("first")
-    if "conversation" in table:
-        table["conversation"] = table["conversation"].mask(table["conversation"].str.lower().isin(MISSING))
-    return table
+_TIMES = ("round", "turn")
+_SCORE = ["round", "conversation", "turn", "agent", "method", "trait", "score", "own_turn"]
 
 
 class Drift:
-    """Drift in a run, in a file of scores, or in a data frame shaped like the `traits` table."""
+    """Drift in a run, in a file of scores, or in a data frame shaped like the `traits` table.
 
-    def __init__(self, source: Run | pd.DataFrame | str | Path, reference: str | None = None) -> None:
+    `reference` is the condition that others are compared with. `by` counts time in rounds, or in an agent's own turns.
+    """
+
+    def __init__(
+        self, source: Run | pd.DataFrame | str | Path, reference: str | None = None, by: str = "round"
+    ) -> None:
+        if by not in _TIMES:
+            raise InputError(f"time cannot be counted by {by!r}", suggest(by, _TIMES))
         if isinstance(source, str | Path):
-            source = Run(source) if Path(source).is_dir() else read_traits(Path(source))
-        self._source, self._reference = source, reference
+            source = Run(source) if Path(source).is_dir() else read_traits(Path(source), by)
+        elif isinstance(source, pd.DataFrame) and (
+            absent := [name for name in (by, "agent", "score") if name not in source]
+        ):
+            raise InputError(f"the data frame has no column {absent[0]!r}", f"Give {by}, agent and score")
+        self._source, self._reference, self._by = source, reference, by
         self._tables: dict[str, pd.DataFrame] = {}
 
     def table(self, name: str = "slopes") -> pd.DataFrame:
         if name not in TABLES:
             raise InputError(f"there is no table {name!r}", suggest(name, TABLES))
         if name not in self._tables:
-            self._tables[name] = TABLES[name](self)
+            table = TABLES[name](self)
+            self._tables[name] = table if "turn" in table else table.rename(columns={"round": self._by})
         return self._tables[name]
 
     @cached_property
     def panel(self) -> pd.DataFrame:
-        """A row for each agent, round, method and trait."""
+        """A row for each agent, time, method and trait."""
         run = self._source
         if not isinstance(run, Run):
-            return build_panel(run)
-        traits = run.table("traits", ["round", "conversation", "agent", "method", "trait", "score"])
-        if traits.empty:
-            raise InputError("this run has no trait scores", "Add some with `sandbox rejudge`", str(run.path))
-        agents = run.table("agents", ["agent", *TRAITS, *CONTROLS])
-        return build_panel(traits, agents, run.table("groups", ["round", "conversation", "agent"]))
+            return build_panel(timed_by_turn(run) if self._by == "turn" else run, by=self._by)
+        parts = [part for part in (run.table("traits", _SCORE), self._answers) if len(part)]
+        if not parts:
+            fix = "Add some with `sandbox rejudge`, or ask a survey in two waves"
+            raise InputError("this run has no trait scores", fix, str(run.path))
+        scores = self._timed(pd.concat(parts, ignore_index=True))
+        agents = run.table("agents", ["agent", *TRAITS, "assigned", *CONTROLS])
+        return build_panel(scores, agents, run.table("groups", ["round", "conversation", "agent"]), self._by)
+
+    @property
+    def has_scores(self) -> bool:
+        """Whether any trait was scored, or any question answered in two rounds."""
+        if not isinstance(self._source, Run):
+            return bool(self._source["score"].notna().any())
+        return bool(self._source.total("SELECT COUNT(score) FROM traits") or self._answers["score"].notna().any())
+
+    @property
+    def has_placebo(self) -> bool:
+        """Whether some condition has a placebo to be compared with."""
+        return bool(self._conditions.placebos(self.panel))
+
+    @cached_property
+    def ranges(self) -> dict[tuple[str, str], tuple[float, float]]:
+        """The ends of the scale of each method and trait. A number without bounds has those of its answers."""
+        found = dict.fromkeys(self.panel.groupby(["method", "trait"]).size().index, (LOWEST, HIGHEST))
+        for trait, rows in self._answers.groupby("trait") if isinstance(self._source, Run) else ():
+            ends = rows[["low", "high", "score"]].astype(float)
+            found[SURVEY, trait] = ends.min(axis=None), ends.max(axis=None)
+        return found
+
+    @cached_property
+    def _answers(self) -> pd.DataFrame:
+        assert isinstance(self._source, Run)
+        return repeated_answers(self._source)
+
+    @cached_property
+    def _conditions(self) -> Conditions:
+        if not isinstance(run := self._source, Run):
+            return Conditions()
+        settings = run.manifest.conditions
+        return Conditions(settings, {name: thaw_constructs(one, run.path) for name, one in settings.items()})
+
+    def _timed(self, scores: pd.DataFrame) -> pd.DataFrame:
+        if self._by == "round":
+            return scores
+        return with_own_turns(
+            scores, self.stored("turns", ["round", "turn", "speaker"]).rename(columns={"speaker": "agent"})
+        )
 
     def stored(self, name: str, columns: list[str] | None = None) -> pd.DataFrame:
         if not isinstance(self._source, Run):
@@ -72,6 +123,28 @@ class Drift:
     def _carded(self) -> pd.DataFrame:
         self.stored("agents", ["agent"])
         return self.panel
+
+    def _compared(self, compare: Callable[[pd.DataFrame, str | None, Conditions], pd.DataFrame]) -> pd.DataFrame:
+        table = compare(self.panel, self._reference, self._conditions)
+        for row in table[table["note"] != ""].drop_duplicates(["condition", "reference", "note"]).itertuples():
+            warn(f"{row.condition} against {row.reference}: {row.note}.")
+        return table
+
+    def _curves(self) -> pd.DataFrame:
+        return curves.curves(self.panel, contrasts.placebos_of(self.panel, self._reference, self._conditions))
+
+    def _poles(self) -> pd.DataFrame:
+        constructs = self._conditions.constructs.values()
+        return slopes.poles(self._carded(), {name: one.positive for some in constructs for name, one in some.items()})
+
+    def _spread(self) -> pd.DataFrame:
+        return spread.spread(self.panel, self.stored("edges") if isinstance(self._source, Run) else None)
+
+    def _contradictions(self) -> pd.DataFrame:
+        facts = self.stored("facts")
+        if self._by == "turn":
+            facts = facts.assign(round=self._timed(facts.assign(turn=None))["own_turn"])
+        return contradictions.contradictions(facts)
 
     def _costs(self) -> pd.DataFrame:
         """Tokens and dollars of talking, remedies included and measuring left out."""
@@ -86,20 +159,28 @@ class Drift:
 TABLES: dict[str, Callable[[Drift], pd.DataFrame]] = {
     "slopes": lambda drift: slopes.slopes(drift.panel),
     "erosion": lambda drift: slopes.erosions(drift._carded()),
-    "poles": lambda drift: slopes.poles(drift._carded()),
+    "placebo": lambda drift: drift._compared(contrasts.placebo_drift),
+    "shape": lambda drift: shape.shapes(drift.panel),
+    "curve": Drift._curves,
+    "spread": Drift._spread,
+    "poles": Drift._poles,
     "default": lambda drift: slopes.default_pull(drift._carded()),
     "distances": lambda drift: distances.distances(drift.panel),
     "exits": lambda drift: distances.first_exits(drift.panel),
-    "contrasts": lambda drift: contrasts.contrasts(drift.panel, drift._reference),
+    "contrasts": lambda drift: drift._compared(contrasts.contrasts),
     "influence": lambda drift: influence.partner_pull(drift.panel),
     "convergence": lambda drift: influence.convergence(drift.panel),
-    "assortativity": lambda drift: influence.assortativity(drift.panel, drift.stored("edges")),
-    "degree": lambda drift: slopes.slopes_by(drift.panel, influence.degrees(drift.panel, drift.stored("edges"))),
+    "assortativity": lambda drift: ties.assortativity(drift.panel, drift.stored("edges")),
+    "degree": lambda drift: slopes.slopes_by(drift.panel, ties.degrees(drift.panel, drift.stored("edges"))),
     "group_size": lambda drift: slopes.slopes_by(
         drift.panel, drift.panel.groupby("series")["size"].transform("mean").round()
     ),
     "agreement": lambda drift: agreement.method_agreement(drift.panel),
     "costs": Drift._costs,
+    "breaks": lambda drift: breaks.breaks(drift.stored("turns")),
+    "survival": lambda drift: breaks.survival(drift.stored("turns")),
+    "break_words": lambda drift: breaks.break_words(drift.stored("turns")),
+    "contradictions": Drift._contradictions,
     "leaks": lambda drift: talk.leaks(drift.stored("turns")),
     "talk": lambda drift: talk.talk_shares(drift.stored("turns")),
     "replies": lambda drift: talk.replies(drift.stored("turns")),

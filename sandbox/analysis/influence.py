@@ -1,40 +1,134 @@
-"""Who moves whom: pull toward partners, convergence in groups, and likeness along ties."""
+"""Who moves whom: pull toward partners, and convergence in groups."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import special
+from scipy.sparse import csr_array
 
 from sandbox.analysis.clusters import TINY, Floats, Ints
-from sandbox.analysis.intervals import Estimate, Ratio, estimate, with_adjusted_p
-from sandbox.analysis.panel import KEYS, each_group, look_up, take, without_retests
+from sandbox.analysis.intervals import ALPHA, with_adjusted_p
+from sandbox.analysis.panel import KEYS, each_group, without_retests
+from sandbox.analysis.seating import Seating, in_company, over_pairs
 from sandbox.analysis.slopes import ESTIMATE, why_no_slope
 
 PERMUTATIONS = 499
+_LEAST_WEIGHT = 0.01
+UNCORRECTED = (
+    "earlier scores say too little about the partners, so noise is not corrected for and the pull is understated"
+)
 _NO_PARTNERS = "no two agents in a conversation have scores from before and after it"
+_NO_VARIATION = "there are too few non-partners, or too little variation, for a baseline"
+
+Row = dict[str, Any]
 
 
-def _in_company(panel: pd.DataFrame) -> pd.DataFrame:
-    """Add `before`, the agent's previous score, and `group`; keep those who have it and a partner who has it too."""
-    rows = without_retests(panel).dropna(subset="score")
-    rows = rows.assign(before=rows.groupby("series")["score"].shift())
-    rows = rows[rows["before"].notna() & (rows["conversation"] >= 0)]
-    rows = rows.assign(group=rows.groupby([*KEYS, "conversation"]).ngroup())
-    return rows[rows.groupby("group")["score"].transform("size") > 1]
+def partner_pull(panel: pd.DataFrame, permutations: int = PERMUTATIONS, seed: int = 0) -> pd.DataFrame:
+    """Return by how much an agent's score follows its partners' previous one, given its own scores and its card.
+
+    Noise in the partners' scores would shrink that, so what their earlier scores or cards predict is the instrument.
+    `baseline` is the mean of the same with other groups of that round in the partners' seats.
+    """
+    found = _for_each_group(panel, seed, lambda seating: _judged(seating, _pull, permutations))
+    columns = [*KEYS, "pull", "baseline", "p", "n", "reason", "low", "high", "design", "note"]
+    return with_adjusted_p(pd.DataFrame(found, columns=columns).astype({"n": "Int64"}))
 
 
-def _mean_of_others(values: Floats, group: Ints) -> Floats:
-    """Return the mean over each row's group, without the row. Every group has two rows or more."""
-    return (np.bincount(group, values)[group] - values) / (np.bincount(group)[group] - 1)
+def convergence(panel: pd.DataFrame, seed: int = 0) -> pd.DataFrame:
+    """Return the mean distance from one's partners before and after a conversation, and the change that they cause.
+
+    `change` is by how much more the gap between partners closed, if negative, than between agents who did not meet.
+    A gap keeps the sign that it had before, so noise that a group shares does not close it.
+    """
+    found = _for_each_group(panel, seed, lambda seating: _gaps(seating) | _judged(seating, _closing))
+    table = pd.DataFrame(found, columns=[*KEYS, "before", "after", "change", *ESTIMATE, "design"])
+    return with_adjusted_p(table.dropna(subset="before").fillna({"n": 0}).astype({"n": int}).reset_index(drop=True))
 
 
-def _reseatings(rows: pd.DataFrame, stratum: Ints, group: Ints, random: np.random.Generator) -> Iterator[Ints]:
+def _for_each_group(panel: pd.DataFrame, seed: int, measure: Callable[[Seating], Row]) -> Iterator[Row]:
+    company = {tuple(keys.values()): rows for keys, rows in each_group(in_company(panel), pooled=True)}
+    for keys, rows in each_group(without_retests(panel), pooled=True):
+        paired, reason = company.get(tuple(keys.values())), why_no_slope(rows)
+        if paired is None:
+            yield keys | {"reason": reason or _NO_PARTNERS}
+        else:
+            seating = Seating(paired, np.random.default_rng(seed))
+            yield keys | (_gaps(seating) | {"reason": reason} if reason else measure(seating))
+
+
+def _judged(seating: Seating, measure: Callable[..., Row], *arguments: int) -> Row:
+    design, contrast = seating.comparison
+    return {"reason": design} if contrast is None else {"design": design} | measure(seating, contrast, *arguments)
+
+
+def _gaps(seating: Seating) -> Row:
+    scores = {"before": seating.rows["before"].to_numpy(), "after": seating.rows["score"].to_numpy()}
+    return {name: np.abs(values - seating.partners @ values).mean() for name, values in scores.items()}
+
+
+def _beyond_own(seating: Seating, own: Floats, *columns: Floats) -> Floats:
+    """Return the columns without what the round, the agent's own scores and card, and `own` explain."""
+    rows, before = seating.rows, seating.rows["before"]
+    known = (own, before.to_numpy(), *(rows[name].fillna(before).to_numpy() for name in ("earlier", "assigned")))
+    controls, values = (np.column_stack([seating.centred(one) for one in part]) for part in (known, columns))
+    return (values - controls @ np.linalg.lstsq(controls, values, rcond=1e-9)[0]).T
+
+
+def _weight_by_round(seating: Seating, guide: Floats, target: str) -> Floats:
+    """Return the slope of a column on the agents' own `guide` in each row's round, which says how much that tells."""
+    round = seating.numbered("played")
+    fit = np.bincount(round, guide * seating.centred(seating.rows[target].to_numpy()))
+    return (fit / np.maximum(np.bincount(round, guide**2), TINY)).clip(_LEAST_WEIGHT)[round]
+
+
+def _foreseen(seating: Seating) -> Floats:
+    """Return the part of `before` that the agent's earlier scores, or else its card, predict."""
+    guide = seating.rows["earlier"].fillna(seating.rows["assigned"])
+    guide = (guide - guide.groupby(seating.stratum).transform("mean")).fillna(0).to_numpy()
+    return guide * _weight_by_round(seating, guide, "before")
+
+
+def _pull(seating: Seating, contrast: csr_array, permutations: int) -> Row:
+    before, after = seating.rows["before"].to_numpy(), seating.rows["score"].to_numpy()
+    for note, known in (("", _foreseen(seating)), (UNCORRECTED, before)):
+        instrument, partners, change = _beyond_own(seating, known, contrast @ known, seating.partners @ before, after)
+        strength = seating.test(instrument * partners)
+        if strength.value > 1e-9 and strength.low > 0:
+            low, high = _fieller(seating, instrument * change, instrument * partners)
+            draws = [instrument[seats] @ change for seats in islice(_reseatings(seating), permutations)]
+            sizes = {"pull": instrument @ change / strength.value, "baseline": np.mean(draws) / strength.value}
+            rest = {"n": seating.numbered("replicate", "played", "agent").max() + 1, "reason": "", "note": note}
+            return sizes | {"low": low, "high": high, "p": _p_of_no_pull(seating, contrast)} | rest
+    return {"reason": _NO_VARIATION}
+
+
+def _p_of_no_pull(seating: Seating, contrast: csr_array) -> float:
+    """Noise cannot make a pull of zero look larger, so the test also uses the latest scores and the first round."""
+    level = seating.centred(seating.rows["level"].to_numpy())
+    level = level * _weight_by_round(seating, level, "score")
+    partners, change = _beyond_own(seating, level, contrast @ level, seating.rows["score"].to_numpy())
+    return seating.test(partners * change).p
+
+
+def _fieller(seating: Seating, tops: Floats, bottoms: Floats) -> tuple[float, float]:
+    """Return the ratios `r` at which the sum of `tops - r * bottoms` does not differ from zero (Fieller, 1954)."""
+    top, bottom, both = seating.test(tops), seating.test(bottoms), seating.test(tops + bottoms)
+    critical = special.stdtrit(top.df, 1 - ALPHA / 2) ** 2
+    square, constant = (part.value**2 - critical * part.variance for part in (bottom, top))
+    cross = top.value * bottom.value - critical * (both.variance - top.variance - bottom.variance) / 2
+    root = np.sqrt(max(0.0, cross**2 - square * constant))
+    return (cross - root) / square, (cross + root) / square
+
+
+def _reseatings(seating: Seating) -> Iterator[Ints]:
     """Yield, for each row, a row of another group of its round. A group moves as one, so what it shares is kept."""
+    group, random = seating.numbered("group"), seating.random
     by_group, sizes = np.argsort(group, kind="stable"), np.bincount(group)
-    starts, seat = sizes.cumsum() - sizes, rows.groupby(group).cumcount().to_numpy()
-    strata, talks = stratum[by_group[starts]], pd.factorize(rows["conversation"])[0][by_group[starts]]
+    starts, seat = sizes.cumsum() - sizes, seating.rows.groupby(group).cumcount().to_numpy()
+    strata, talks = seating.stratum[by_group[starts]], seating.talk[by_group[starts]]
     counts = np.bincount(strata)
     following = np.arange(1, len(sizes) + 1)
     following[counts.cumsum() - 1] -= counts
@@ -45,111 +139,21 @@ def _reseatings(rows: pd.DataFrame, stratum: Ints, group: Ints, random: np.rando
         yield by_group[starts[host[group]] + (seat + turn[group]) % sizes[host[group]]]
 
 
-def partner_pull(panel: pd.DataFrame, permutations: int = PERMUTATIONS, seed: int = 0) -> pd.DataFrame:
-    """Return by how much an agent's score follows its partners' previous one, given its own and its card's.
-
-    `baseline` is the mean of the same with other groups of that round in the partners' seats. `p` tests for no pull by
-    flipping the sign of whole conversations: partners share noise that strangers lack, so reseating understates chance.
-    """
-    company = {tuple(keys.values()): rows for keys, rows in each_group(_in_company(panel), pooled=True)}
-    found = []
-    for keys, rows in each_group(without_retests(panel), pooled=True):
-        paired, reason = company.get(tuple(keys.values())), why_no_slope(rows)
-        if reason or paired is None:
-            found.append(keys | {"reason": reason or _NO_PARTNERS})
-        else:
-            found.append(keys | _pull(paired, permutations, np.random.default_rng(seed)))
-    columns = [*KEYS, "pull", "baseline", "p", "n", "reason"]
-    return with_adjusted_p(pd.DataFrame(found, columns=columns).astype({"n": "Int64"}))
-
-
-def _pull(rows: pd.DataFrame, permutations: int, random: np.random.Generator) -> dict[str, Any]:
-    stratum = rows.groupby(["replicate", "round", "trait"]).ngroup().to_numpy()
-    seats_taken = rows.groupby(["replicate", "round", "agent"]).ngroups
-    group, before = pd.factorize(rows["group"])[0], rows["before"].to_numpy()
-
-    talk = pd.factorize(rows["conversation"])[0]
-
-    def centred(values: Floats) -> Floats:
-        return values - (np.bincount(stratum, values) / np.bincount(stratum))[stratum]
-
-    own = np.column_stack([centred(before), centred(rows["assigned"].fillna(rows["before"]).to_numpy())])
-    inverse = np.linalg.pinv(own)
-    change = (score := centred(rows["score"].to_numpy())) - own @ (inverse @ score)
-
-    def by_conversation(partners: Floats) -> Floats:
-        """Return each conversation's part in the coefficient."""
-        partners = centred(partners)
-        partners = partners - own @ (inverse @ partners)
-        return np.bincount(talk, partners * change) / (spread if (spread := partners @ partners) > TINY else np.nan)
-
-    partners = _mean_of_others(own[:, 0], group)
-    group_counts = rows.groupby(stratum)["group"].nunique().to_numpy()
-    has_strangers = group_counts[stratum] > 1
-    reseatings = islice(_reseatings(rows, stratum, group, random), permutations)
-    draws = np.array([by_conversation(partners[seats] * has_strangers).sum() for seats in reseatings])
-    parts = by_conversation(partners * has_strangers)
-    if np.isnan(parts).any() or np.isnan(draws).any():
-        return {"reason": "there are too few non-partners, or too little variation, for a baseline"}
-    groups = group_counts[group_counts > 1].mean()
-    widening = np.sqrt(groups / (groups - 1))  # Centring ties the groups of a round together.
-    signs = widening * random.choice([-1, 1], (permutations, len(parts)))
-    p = (1 + np.sum(np.abs(signs @ parts) >= abs(parts.sum()) - TINY)) / (1 + permutations)
-    return {"pull": parts.sum(), "baseline": draws.mean(), "p": p, "n": seats_taken, "reason": ""}
-
-
-def convergence(panel: pd.DataFrame) -> pd.DataFrame:
-    """Return the mean distance from one's partners before and after a conversation. A negative change converges."""
-    rows = _in_company(panel)
-    group = pd.factorize(rows["group"])[0]
-    for name, column in (("gap_before", "before"), ("gap_after", "score")):
-        rows[name] = (rows[column] - _mean_of_others(rows[column].to_numpy(), group)).abs() if len(rows) else 0.0
-    found = []
-    for keys, part in each_group(rows, pooled=True):
-        change = part["gap_after"] - part["gap_before"]
-        result = estimate(Ratio.of(part, change)) if change.abs().max() > TINY else Estimate(reason="nothing changed")
-        found.append(
-            keys | {"before": part["gap_before"].mean(), "after": part["gap_after"].mean()} | result.row("change")
-        )
-    return with_adjusted_p(pd.DataFrame(found, columns=[*KEYS, "before", "after", "change", *ESTIMATE]))
+def _closing(seating: Seating, contrast: csr_array) -> Row:
+    """A gap closes by both partners' moves toward each other. Rounds count by how far agents truly differ in them."""
+    level = seating.centred(seating.rows["level"].to_numpy())
+    weight = _weight_by_round(seating, level, "score") * (abs(contrast).sum(axis=1) > 1e-9)
+    toward = weight * over_pairs(contrast, level, np.sign)
+    toward, change = _beyond_own(seating, weight * level, toward, seating.rows["score"].to_numpy())
+    if toward @ toward <= 1e-9:
+        return {"reason": _NO_VARIATION}
+    found = seating.test(-2 * toward * change / weight.sum())
+    return found.row("change") | {"covers": "" if found.reason else "these runs only (clustered by conversation)"}
 
 
 def moves_toward(panel: pd.DataFrame) -> pd.DataFrame:
     """Return the mean `move` of each `agent` in the direction of each `partner`'s previous score. It is no test."""
-    rows = _in_company(panel)[["group", "agent", "before", "score"]].astype({"agent": str})
+    rows = in_company(panel)[["group", "agent", "before", "score"]].astype({"agent": str})
     pairs = rows.merge(rows, on="group", suffixes=("", "_other")).rename(columns={"agent_other": "partner"})
     pairs["move"] = (pairs["score"] - pairs["before"]) * np.sign(pairs["before_other"] - pairs["before"])
     return pairs[pairs["agent"] != pairs["partner"]].groupby(["agent", "partner"])["move"].mean().reset_index()
-
-
-def ties_in(edges: pd.DataFrame, round: int) -> pd.DataFrame:
-    """Return the ties that held in a round."""
-    return edges[(edges["first_round"] <= round) & (edges["last_round"].fillna(round) >= round)]
-
-
-def assortativity(panel: pd.DataFrame, edges: pd.DataFrame) -> pd.DataFrame:
-    """Return, for each run and round, the correlation of scores across ties (Newman, 2003)."""
-    found = []
-    ties_of = dict(list(edges.groupby(["condition", "replicate"])))
-    keys = ["cell", "replicate", "method", "trait", "round"]
-    for (*run, method, trait, round), rows in without_retests(panel).groupby(keys):
-        ties = ties_in(ties_of.get(tuple(run), edges[:0]), round)
-        ends = (
-            take(rows["score"], look_up(ties[end].to_frame("agent"), rows, ["agent"])) for end in ("source", "target")
-        )
-        pairs = np.column_stack(list(ends))
-        pairs = pairs[~np.isnan(pairs).any(axis=1)]
-        defined = len(pairs) > 2 and pairs.std() > 1e-9
-        value = np.corrcoef(pairs.ravel(), pairs[:, ::-1].ravel())[0, 1] if defined else np.nan
-        found.append(
-            (*run, method, trait, round, value, len(pairs), "" if defined else "too few ties, or no variation")
-        )
-    return pd.DataFrame(found, columns=["condition", *keys[1:], "assortativity", "ties", "reason"])
-
-
-def degrees(panel: pd.DataFrame, edges: pd.DataFrame) -> pd.Series:
-    """Return each row's number of ties at the baseline."""
-    ends = ties_in(edges, 0).melt(["condition", "replicate"], ["source", "target"], value_name="agent")
-    counts = ends.groupby(["condition", "replicate", "agent"]).size().reset_index(name="ties")
-    positions = look_up(panel, counts.rename(columns={"condition": "cell"}), ["cell", "replicate", "agent"])
-    return pd.Series(take(counts["ties"], positions), panel.index).fillna(0)

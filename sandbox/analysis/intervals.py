@@ -14,10 +14,11 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from scipy import special
 
-from sandbox.analysis.clusters import TINY, Floats, Influence, Ints, clustered_variance
+from sandbox.analysis.clusters import TINY, Floats, Influence, Ints, clustered_variance, teams
 
 ALPHA = 0.05
 NEW_RUNS = "new runs of this study"
+_Z = float(special.ndtri(1 - ALPHA / 2))
 
 
 @dataclass(frozen=True)
@@ -54,16 +55,25 @@ class Ratio:
     bottom: Floats
     inflation: Floats
     """By how much centring has shrunk each row's residual: n / (n - 1) for one of n centred values."""
+    stretch: Ints
+    """Which part of its agent's turns each row is from; all 0 unless time is counted in turns."""
 
     @classmethod
     def of(cls, rows: pd.DataFrame, top: ArrayLike, bottom: ArrayLike = 1.0, inflation: ArrayLike = 1.0) -> "Ratio":
         """Take the identities from rows of a panel, leaving out rows whose `top` is missing."""
         replicate, agent = (rows[name].array.codes for name in ("replicate", "agent"))
         numbers = [np.broadcast_to(np.asarray(part, dtype=float), len(rows)) for part in (top, bottom, inflation)]
-        return cls(replicate, agent, rows["conversation"].to_numpy(), *numbers).where(~np.isnan(numbers[0]))
+        top, bottom, inflation = numbers
+        stretch = rows["stretch"].to_numpy() if "stretch" in rows else np.zeros(len(rows), dtype=np.int64)
+        return cls(replicate, agent, rows["conversation"].to_numpy(), top, bottom, inflation, stretch).where(
+            ~np.isnan(top)
+        )
 
     def where(self, keep: np.ndarray) -> "Ratio":
         return Ratio(*(column[keep] for column in vars(self).values()))
+
+    def of_run(self, run: int) -> "Ratio":
+        return self.where(self.replicate == run)
 
     def by_run(self) -> dict[int, float]:
         """Return the statistic of each run that has one."""
@@ -72,10 +82,10 @@ class Ratio:
 
     def influence(self, run: int, sign: int = 1) -> Influence:
         """Return each row's part in the error of one run's statistic."""
-        rows = self.where(self.replicate == run)
+        rows = self.of_run(run)
         share = rows.bottom / rows.bottom.sum()
         error = (rows.top - rows.top.sum() * share) / rows.bottom.sum()
-        return Influence(rows.agent, rows.conversation, sign * error, share, rows.inflation)
+        return Influence(rows.agent, rows.conversation, sign * error, share, rows.inflation, rows.stretch)
 
 
 def t_interval(value: float, variance: float, df: float, n: int = 0, unit: str = "", covers: str = "") -> Estimate:
@@ -130,6 +140,39 @@ def _within_run(value: float, parts: Sequence[Influence]) -> Estimate:
         return Estimate(value, n=1, unit="agent", reason="one agent in one run gives no interval")
     covers = f"this run only (clustered by {spread.clusters})"
     return t_interval(value, spread.variance, spread.df, spread.n, spread.unit, covers)
+
+
+def wilson(share: float, size: float) -> tuple[float, float]:
+    """Return Wilson's interval for a share among `size` independent cases.
+
+    >>> [round(end, 3) for end in wilson(0.0, 10)]
+    [0.0, 0.278]
+    """
+    weight = _Z**2 / size
+    margin = sqrt(weight * share * (1 - share) + weight**2 / 4)
+    low, high = ((share + weight / 2 + sign * margin) / (1 + weight) for sign in (-1, 1))
+    return (low if share > 0 else 0.0), (high if share < 1 else 1.0)
+
+
+def independent_cases(ratio: Ratio, found: Estimate) -> float:
+    """Return how many independent cases a clustered share is worth (Korn and Graubard, 1998).
+
+    A share without variance cannot show how much partners go together, so each team then counts once.
+    """
+    runs = np.unique(ratio.replicate)
+    if not found.variance > TINY:
+        return sum(teams(rows.agent, rows.conversation).max() + 1 for rows in map(ratio.of_run, runs))
+    size = min(found.value * (1 - found.value) / found.variance, len(ratio.top))
+    return max(len(runs), size * (_Z / float(special.stdtrit(found.df, 1 - ALPHA / 2))) ** 2)
+
+
+def proportion(ratio: Ratio) -> Estimate:
+    """Return the share of rows whose `top` is 1, with an interval that stays within 0 and 1 and is never empty."""
+    found = estimate(ratio)
+    if isnan(found.value):
+        return found
+    low, high = wilson(found.value, independent_cases(ratio, found))
+    return replace(found, low=low, high=high, p=nan, reason="")
 
 
 def correlation(rows: pd.DataFrame, one: pd.Series, other: pd.Series) -> Estimate:

@@ -6,14 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sandbox.personas.traits import MIDPOINT, TRAITS
+from sandbox.personas.traits import MIDPOINT
 
 KEYS = ["condition", "method", "trait"]
 PERSON = ["condition", "replicate", "agent"]
-CONTROLS = ("silent", "no_persona")
+CONTROLS = ("silent", "no_persona", "placebo")
 DEFAULTS = {"condition": "default", "replicate": 1, "method": "score", "trait": "trait", "conversation": None}
 ALL_TRAITS = "all"
 RETEST = "_retest"
+SURVEY = "survey"
+"""The method of survey answers, whose trait is the question."""
+STRETCHES = 6
 
 
 def in_order(values: pd.Series) -> pd.Categorical:
@@ -35,47 +38,56 @@ def take(values: pd.Series, positions: np.ndarray) -> np.ndarray:
 
 
 def build_panel(
-    traits: pd.DataFrame, agents: pd.DataFrame | None = None, groups: pd.DataFrame | None = None
+    traits: pd.DataFrame, agents: pd.DataFrame | None = None, groups: pd.DataFrame | None = None, by: str = "round"
 ) -> pd.DataFrame:
-    """Average each agent's turns within a round, and add what the analyses need.
+    """Average each agent's scores within a round, and add what the analyses need.
 
     Only `round, agent, score` are required. Added are `conversation` (numbered across the whole panel; -1 for none),
-    `size` (of that conversation), `assigned`, `pole` (1, -1 or missing), `control` (silent, no_persona or empty),
+    `size` (of that conversation), `assigned`, `pole` (1, -1 or missing), `control` (any of `CONTROLS`, joined by +),
     `series` (numbers each agent's scores of one trait by one method) and `baseline` (the series' first score).
-    Controls that share a condition with others become the condition `NAME/silent` or `NAME/no_persona`.
+    Controls that share a condition with others become the condition `NAME/CONTROL`, and `cell` keeps `NAME`.
+
+    By turn, the time axis `round` holds `own_turn`, and `stretch` cuts it into sixths. `played` is the true round.
     """
     rows = traits.assign(**{name: value for name, value in DEFAULTS.items() if name not in traits})
     rows = rows.assign(score=rows["score"].astype(float), **{name: in_order(rows[name]) for name in {*KEYS, *PERSON}})
-    panel = rows.groupby([*KEYS, "replicate", "agent", "round"])["score"].mean().reset_index()
-    _add_conversations(panel, rows if groups is None else groups)
+    rows = rows.assign(played=rows["round"], round=rows["own_turn" if by == "turn" else "round"])
+    panel = rows.groupby([*KEYS, "replicate", "agent", "round"]).agg({"score": "mean", "played": "min"}).reset_index()
+    _add_conversations(panel, rows if groups is None else groups.assign(played=groups["round"]))
     _add_assignments(panel, agents)
     panel["series"] = panel.groupby([*KEYS, "replicate", "agent"], sort=False).ngroup()
     panel["baseline"] = panel.groupby("series")["score"].transform("first")
+    if by == "turn":
+        place = panel.groupby(KEYS)["round"].rank(method="dense")
+        times = place.groupby([panel[key] for key in KEYS]).transform("max")
+        panel["stretch"] = ((place - 1) * STRETCHES // times).astype(int)
     return panel
 
 
 def _add_conversations(panel: pd.DataFrame, members: pd.DataFrame) -> None:
     """A questionnaire counts as part of the conversation that its agent has just left."""
-    seat = [*PERSON, "round"]
+    seat = [*PERSON, "played"]
     members = members.loc[members["conversation"].notna(), [*seat, "conversation"]].drop_duplicates(seat)
-    talks = members.groupby(["condition", "replicate", "round", "conversation"], sort=False)
+    talks = members.groupby(["condition", "replicate", "played", "conversation"], sort=False)
     seats = look_up(panel, members, seat)
     panel["conversation"] = np.nan_to_num(take(talks.ngroup(), seats), nan=-1).astype(int)
     panel["size"] = take(talks["agent"].transform("size"), seats)
 
 
 def _add_assignments(panel: pd.DataFrame, agents: pd.DataFrame | None) -> None:
+    """A survey question has no assigned value, even if it is named like a construct: its units are its own."""
     assigned, control = np.full(len(panel), np.nan), np.zeros(len(panel), dtype=int)
     if agents is not None:
         person = look_up(panel, agents, [name for name in PERSON if name in agents])
-        for trait in set(TRAITS) & set(agents):
-            scored = (panel["trait"] == trait).to_numpy()
+        for trait in agents.select_dtypes("number").columns.intersection(panel["trait"].cat.categories):
+            scored = ((panel["trait"] == trait) & (panel["method"] != SURVEY)).to_numpy()
             assigned[scored] = take(agents[trait], person[scored])
         for bit, name in enumerate(CONTROLS):
             if name in agents:
                 control += (take(agents[name], person) == 1) << bit
-    panel["control"] = pd.Categorical.from_codes(control, ["", *CONTROLS, "+".join(CONTROLS)])
-    panel["assigned"] = np.where(control >= 2, np.nan, assigned)
+    mixes = ["+".join(name for bit, name in enumerate(CONTROLS) if mix >> bit & 1) for mix in range(1 << len(CONTROLS))]
+    panel["control"] = pd.Categorical.from_codes(control, mixes)
+    panel["assigned"] = np.where(is_control(panel, "no_persona"), np.nan, assigned)
     panel["pole"] = np.sign(panel["assigned"] - MIDPOINT).replace(0, np.nan)
     cohorts = panel.groupby(["condition", "control"])
     kinds = list(cohorts.size().index)
@@ -85,13 +97,26 @@ def _add_assignments(panel: pd.DataFrame, agents: pd.DataFrame | None) -> None:
     panel["condition"] = in_order(pd.Series(names))[cohorts.ngroup().to_numpy()]
 
 
+def is_control(panel: pd.DataFrame, kind: str) -> pd.Series:
+    """Return which rows are of agents who are this one of `CONTROLS`, alone or with another."""
+    return panel["control"].isin([mix for mix in panel["control"].cat.categories if kind in mix.split("+")])
+
+
 def each_group(panel: pd.DataFrame, pooled: bool = False) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
-    """Yield the keys and rows of each condition, method and trait; if `pooled`, also of all traits together."""
+    """Yield the keys and rows of each condition, method and trait; if `pooled`, also of all traits together.
+
+    Survey questions are not pooled, since each has its own units.
+    """
     for (condition, method), rows in panel.groupby(["condition", "method"]):
         for trait, of_trait in rows.groupby("trait"):
             yield {"condition": condition, "method": method, "trait": trait}, of_trait
-        if pooled:
+        if pooled and method != SURVEY and not (rows["trait"] == ALL_TRAITS).any():
             yield {"condition": condition, "method": method, "trait": ALL_TRAITS}, rows
+
+
+def is_pooled(keys: dict[str, Any], rows: pd.DataFrame) -> bool:
+    """Say whether a group holds all traits together, rather than one that happens to be named so."""
+    return keys["trait"] == ALL_TRAITS and rows["trait"].iloc[0] != ALL_TRAITS
 
 
 def without_retests(panel: pd.DataFrame) -> pd.DataFrame:

@@ -1,14 +1,16 @@
 """Change per round, estimated within agents, so that who drops out or goes unscored cannot make a slope."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
 
 from sandbox.analysis.intervals import Estimate, Ratio, difference, estimate, with_adjusted_p
-from sandbox.analysis.panel import ALL_TRAITS, KEYS, each_group, look_up, take, without_retests
+from sandbox.analysis.panel import KEYS, each_group, is_control, is_pooled, look_up, take, without_retests
+from sandbox.personas.traits import MIDPOINT
 
 NO_POLE = "no agent has an assigned value above or below the midpoint"
+CONSTANT = "the score is constant: no agent's changes between rounds"
 LEVELS = {"a bit": 1.25, "very": 2.25, "extremely": np.inf}
 """PsyPlay's strength levels, each with its greatest distance from the midpoint."""
 ESTIMATE = ["low", "high", "p", "n", "unit", "covers", "reason"]
@@ -33,9 +35,9 @@ def why_no_slope(rows: pd.DataFrame) -> str:
     if not scores["count"].any():
         return "all scores are missing"
     if scores["count"].max() < 2:
-        return "too few rounds: no agent has scores from two"
+        return f"too few {'turns' if 'stretch' in rows else 'rounds'}: no agent has scores from two"
     if (scores["max"] - scores["min"]).max() < 1e-9:
-        return "the score is constant: no agent's changes between rounds"
+        return CONSTANT
     return ""
 
 
@@ -72,26 +74,32 @@ def erosions(panel: pd.DataFrame) -> pd.DataFrame:
     return _table(without_retests(panel), erosion, pooled=True)
 
 
-def poles(panel: pd.DataFrame) -> pd.DataFrame:
-    """Return erosion by pole and by strength level. Positive is high, except for neuroticism (Yang et al., 2025)."""
+def poles(panel: pd.DataFrame, positive: Mapping[str, str | None]) -> pd.DataFrame:
+    """Return erosion by pole and by strength level.
+
+    `positive` gives each trait's desirable pole, high or low (Yang et al., 2025). Without one, the poles keep these
+    names.
+    """
     panel = without_retests(panel).dropna(subset="pole")
-    positive = (panel["pole"] > 0) != (panel["trait"] == "neuroticism")
-    strength = (panel["assigned"] - 4).abs()
+    end = pd.Series(np.where(panel["pole"] > 0, "high", "low"), panel.index)
+    desirable = panel["trait"].astype(object).map(positive)
+    valence = end.where(desirable.isna(), np.where(end == desirable, "positive", "negative"))
     panel = panel.assign(
-        valence=pd.Categorical.from_codes(positive.astype(int), ["negative", "positive"]),
-        strength=pd.cut(strength, [0, *LEVELS.values()], labels=list(LEVELS), right=False),
+        valence=pd.Categorical(valence, ["negative", "positive", "low", "high"]),
+        strength=pd.cut((panel["assigned"] - MIDPOINT).abs(), [0, *LEVELS.values()], labels=list(LEVELS), right=False),
     )
     found = []
     for keys, rows in each_group(panel, pooled=True):
-        for by, column, pair in (
-            ("pole", "valence", ("negative", "positive")),
-            ("strength", "strength", ("a bit", "extremely")),
+        for by, column, pairs in (
+            ("pole", "valence", [("negative", "positive"), ("low", "high")]),
+            ("strength", "strength", [("a bit", "extremely")]),
         ):
             parts = dict(list(rows.groupby(column)))
             results = {level: erosion(part) for level, part in parts.items()}
-            if all(level in results and not results[level].reason for level in pair):
-                ratios = (slope_ratio(parts[level], -parts[level]["pole"]) for level in pair)
-                results[" minus ".join(pair)] = difference(*ratios)
+            for pair in pairs:
+                if all(level in results and not results[level].reason for level in pair):
+                    ratios = (slope_ratio(parts[level], -parts[level]["pole"]) for level in pair)
+                    results[" minus ".join(pair)] = difference(*ratios)
             found += [keys | {"by": by, "level": level} | result.row("slope") for level, result in results.items()]
     return with_adjusted_p(pd.DataFrame(found, columns=[*KEYS, "by", "level", "slope", *ESTIMATE]))
 
@@ -106,7 +114,7 @@ def slopes_by(panel: pd.DataFrame, amount: pd.Series) -> pd.DataFrame:
     for keys, rows in each_group(without_retests(panel.assign(amount=amount, level=levels)), pooled=True):
         for _, part in rows.groupby("level"):
             level = " to ".join(f"{end:g}" for end in sorted({part["amount"].min(), part["amount"].max()}))
-            results = {} if keys["trait"] == ALL_TRAITS else {"score": slope(part)}
+            results = {} if is_pooled(keys, rows) else {"score": slope(part)}
             if part["pole"].notna().any():
                 results["erosion"] = erosion(part)
             found += [keys | {"measure": name, "level": level} | one.row("slope") for name, one in results.items()]
@@ -121,7 +129,7 @@ def default_pull(panel: pd.DataFrame) -> pd.DataFrame:
     pass for a pull.
     """
     panel = without_retests(panel)
-    blank = panel["control"].isin(["no_persona", "silent+no_persona"])
+    blank = is_control(panel, "no_persona")
     defaults = panel[blank].groupby(["cell", "method", "trait"])["score"].mean().reset_index()
     anywhere = panel[blank].groupby(["method", "trait"])["score"].mean().reset_index()
     panel = panel[~blank]
@@ -135,7 +143,7 @@ def default_pull(panel: pd.DataFrame) -> pd.DataFrame:
     for keys, rows in each_group(panel, pooled=True):
         missing = Estimate(reason=why_no_slope(rows) or "no agent without a persona has this score")
         result = slope(rows, rows["side"]) if rows["side"].notna().any() else missing
-        default = np.nan if keys["trait"] == ALL_TRAITS else rows["default"].iloc[0]
+        default = np.nan if is_pooled(keys, rows) else rows["default"].iloc[0]
         found.append(keys | {"default": default} | result.row("pull"))
     return with_adjusted_p(pd.DataFrame(found, columns=[*KEYS, "default", "pull", *ESTIMATE]))
 

@@ -16,7 +16,9 @@ def export(
     folder: RunArgument,
     table: Annotated[
         str,
-        typer.Argument(help="agents, edges, turns, groups, traits, answers, memories, calls, respondents or codebook."),
+        typer.Argument(
+            help="agents, edges, turns, groups, traits, answers, memories, facts, calls, respondents or codebook."
+        ),
     ],
     format: Annotated[
         str | None, typer.Option("--format", metavar="FORMAT", help="csv, tsv, json, jsonl, parquet, xlsx, sav or dta.")
@@ -52,17 +54,24 @@ def drift(
         str,
         typer.Option(
             metavar="NAME",
-            help="slopes, erosion, poles, default, distances, exits, contrasts, influence, convergence, assortativity, "
-            "degree, group_size, agreement, costs, leaks, talk or replies.",
+            help="slopes, erosion, placebo, shape, curve, spread, poles, default, distances, exits, contrasts, "
+            "influence, convergence, assortativity, degree, group_size, agreement, costs, breaks, survival, "
+            "break_words, contradictions, leaks, talk or replies.",
         ),
     ] = "slopes",
     reference: Annotated[
-        str | None, typer.Option(metavar="CONDITION", help="For contrasts. Default: the first.")
+        str | None,
+        typer.Option(
+            metavar="CONDITION", help="For contrasts, placebo and curve. Default: the placebo, or else the first."
+        ),
     ] = None,
+    by: Annotated[str, typer.Option(metavar="TIME", help="round, or turn for each agent's own turns.")] = "round",
     format: FormatOption = None,
     output: OutputOption = None,
 ) -> None:
-    """Estimate change per round, with intervals, and who moved whom."""
+    """Estimate change per round or turn, with intervals, and who moved whom."""
     from sandbox.analysis.drift import Drift
 
-    show(Drift(source, reference).table(table), output, format)
+    show(found := Drift(source, reference, by).table(table), output, format)
+    if table == "placebo" and found.empty:
+        say("No score has a placebo beside it. Add a condition with `placebo: true`, or give --reference.")

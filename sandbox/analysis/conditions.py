@@ -1,0 +1,67 @@
+"""Which conditions are compared, and what spoils a comparison."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from sandbox.analysis.panel import is_control
+from sandbox.personas.constructs import Construct
+from sandbox.scenario.frozen import differences
+
+PLACEBO = "placebo"
+_JUDGED = ("behavior", "probe")
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """Each condition's frozen settings and constructs. A file of scores has neither."""
+
+    settings: Mapping[str, dict[str, Any]] = field(default_factory=dict)
+    constructs: Mapping[str, Mapping[str, Construct]] = field(default_factory=dict)
+
+    def placebos(self, panel: pd.DataFrame) -> dict[str, str]:
+        """Return the placebo of each condition that is not one: its own share, or else the one most like it.
+
+        In a file of scores, the placebo is the condition of that name.
+        """
+        cohorts = panel.drop_duplicates("condition")[["condition", "cell", "control"]]
+        is_placebo = is_control(cohorts, PLACEBO) if self.settings else cohorts["condition"] == PLACEBO
+        cohorts = cohorts.assign(blank=is_control(cohorts, "no_persona")).astype({"condition": str, "cell": str})
+        candidates = list(cohorts[is_placebo].itertuples())
+        return {
+            one.condition: min(candidates, key=lambda other: self._unlikeness(one, other)).condition
+            for one in cohorts[~is_placebo].itertuples()
+            if candidates
+        }
+
+    def _unlikeness(self, one: Any, other: Any) -> tuple[bool, int]:
+        changes = differences(self.settings.get(one.cell), self.settings.get(other.cell))
+        return one.blank != other.blank, len(list(changes))
+
+    def caveat(self, rows: pd.DataFrame, others: pd.DataFrame) -> str:
+        """Return why a difference between two groups of a panel may be one of measurement, or nothing."""
+        cells = [str(part["cell"].iloc[0]) for part in (rows, others)]
+        if not self.settings or cells[0] == cells[1]:
+            return ""
+        notes, method, traits = [], rows["method"].iloc[0], rows["trait"].unique()
+        ours, theirs = ([self.constructs[cell].get(trait) for trait in traits] for cell in cells)
+        judges = [_judge(self.settings[cell]) for cell in cells]
+        if method in _JUDGED and judges[0] != judges[1] and not all(one and one.is_rule for one in ours):
+            notes.append(f"scored by different judges ({' and '.join(judges)}): use `sandbox rejudge` with one")
+        if list(map(_definition, ours)) != list(map(_definition, theirs)):
+            notes.append("the two conditions define this construct differently")
+        if is_control(others, PLACEBO).any() and len({self.settings[cell]["model"]["id"] for cell in cells}) > 1:
+            notes.append("the placebo is another model")
+        return "; ".join(notes)
+
+
+def _definition(construct: Construct | None) -> object:
+    """Return what a construct's scores depend on."""
+    return construct and construct.model_dump(exclude={"correlations", "positive", "aliases", "opposites"})
+
+
+def _judge(settings: dict[str, Any]) -> str:
+    judge = (settings["judge"] or settings["model"])["id"]
+    return f"{judge} with {settings['calibration']}" if settings["calibration"] else judge
