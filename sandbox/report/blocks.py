@@ -1,8 +1,7 @@
 """What a report is made of. Each kind of block has a macro of the same name in templates/blocks.html.jinja."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 
@@ -15,6 +14,14 @@ MOST_ROWS = 300
 @dataclass(frozen=True)
 class Note:
     text: str
+
+
+@dataclass(frozen=True)
+class Alert:
+    """What a reader must know before any result."""
+
+    title: str
+    sentences: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -53,12 +60,14 @@ class Quotes:
 
 @dataclass(frozen=True)
 class Explorer:
-    data: dict[str, Any]
+    data: Mapping[str, object]
 
 
 @dataclass(frozen=True)
 class Transcripts:
     cells: Sequence[Excerpt]
+    by_conversation: bool = False
+    """Whether conversations run on across rounds, as imported ones do."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +76,7 @@ class Methods:
     references: Sequence[str]
 
 
-Block = Note | Verdict | Table | Picture | Quotes | Explorer | Transcripts | Methods
+Block = Note | Alert | Verdict | Table | Picture | Quotes | Explorer | Transcripts | Methods
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,19 @@ from typing import Any
 import pandas as pd
 
 from sandbox.analysis.drift import Drift
-from sandbox.analysis.panel import without_retests
+from sandbox.analysis.panel import SURVEY, without_retests
+from sandbox.measure.facts import NOTHING_TO_ASK
+from sandbox.personas.constructs import Construct
 from sandbox.report.excerpt import Excerpt, excerpts
 from sandbox.report.figures.gallery import Gallery
+from sandbox.report.measures import Measures
+from sandbox.scenario.frozen import thaw_constructs
+from sandbox.store.imported import Origin, read_origin
 from sandbox.store.run import Run
+
+_NO_LOSS = ("", "skipped", "passed", NOTHING_TO_ASK)
+_LONG_DIALOGUE = 4
+"""With so many turns of an agent in each round, rounds are too coarse to show change."""
 
 
 @dataclass
@@ -30,36 +39,107 @@ class Context:
         return excerpts(self.run)
 
     @cached_property
-    def drift(self) -> Drift | None:
+    def origin(self) -> Origin | None:
+        """Set if the talk was imported."""
+        return read_origin(self.run.path)
+
+    @cached_property
+    def constructs(self) -> dict[str, Construct]:
+        """Those of any condition."""
+        found: dict[str, Construct] = {}
+        conditions = self.run.manifest.conditions.values()
+        for settings in {repr((one["language"], one["constructs"])): one for one in conditions}.values():
+            found |= {name: one for name, one in thaw_constructs(settings, self.run.path).items() if name not in found}
+        return found
+
+    @cached_property
+    def time(self) -> str:
+        """What change is counted in: round, or for long dialogues an agent's own turn."""
+        talks = [one["conversation"] for one in self.run.manifest.conditions.values() if one["conversation"]]
+        if any(rules.get("measure_every") for rules in talks):
+            return "turn"
+        sql = "SELECT COUNT(*), MAX(round) FROM turns WHERE role = 'agent' GROUP BY speaker ORDER BY 1 DESC LIMIT 1"
+        busiest = [row for cell in self.run.cells for row in self.run.query(cell, sql)]
+        is_long = any(turns >= _LONG_DIALOGUE * rounds and rounds < _LONG_DIALOGUE for turns, rounds in busiest)
+        is_judged = self.run.total("SELECT EXISTS (SELECT 1 FROM traits WHERE turn IS NOT NULL)")
+        return "turn" if is_long and is_judged else "round"
+
+    @cached_property
+    def by_round(self) -> Drift | None:
         """None when there is no score."""
-        return Drift(self.run) if self.run.total("SELECT COUNT(score) FROM traits") else None
+        drift = Drift(self.run)
+        return drift if drift.has_scores and drift.panel["score"].notna().any() else None
+
+    @cached_property
+    def drift(self) -> Drift | None:
+        """By `time`."""
+        return Drift(self.run, by="turn") if self.by_round and self.time == "turn" else self.by_round
+
+    def table(self, name: str) -> pd.DataFrame:
+        """Return a table of drift, by `time`."""
+        return (self.drift or self._unscored).table(name)
+
+    @cached_property
+    def _unscored(self) -> Drift:
+        return Drift(self.run)
+
+    @cached_property
+    def measures(self) -> Measures:
+        return Measures(self.constructs, self.time, self.by_round.ranges if self.by_round else {})
 
     @cached_property
     def panel(self) -> pd.DataFrame:
+        """The scores that are there, by `time`."""
         assert self.drift
-        return without_retests(self.drift.panel)
+        return without_retests(self.drift.panel).dropna(subset="score")
 
     @cached_property
-    def first_cell(self) -> pd.DataFrame:
-        """The first excerpt's agents, by one measure: self-report if there is one, since it has a baseline."""
-        excerpt, panel = self.excerpts[0], self.panel
+    def has_change(self) -> bool:
+        """Whether anyone has scores from two times."""
+        return bool(self.drift) and bool(self.panel.duplicated("series").any())
+
+    def of_excerpt(self, panel: pd.DataFrame, excerpt: Excerpt) -> pd.DataFrame:
         rows = panel[(panel["cell"] == excerpt.cell.condition) & (panel["replicate"] == excerpt.cell.replicate)]
-        rows = rows[rows["agent"].isin(excerpt.agent_ids) & rows["score"].notna()]
-        return rows[rows["method"] == rows["method"].iloc[0]] if len(rows) else rows
+        return rows[rows["agent"].isin(excerpt.agent_ids) & rows["score"].notna()]
 
     @cached_property
-    def missing(self) -> pd.DataFrame:
-        """`what, reason, count, total` of turns, scores and answers. A reason of "" counts those that are there."""
+    def opinions(self) -> list[tuple[str, str]]:
+        """The method and trait of each repeated survey question, and of each judged construct of the user's own."""
+        if not self.has_change:
+            return []
+        entries = (entry for one in self.run.manifest.conditions.values() for entry in one["constructs"])
+        own = {entry["id"] for entry in entries if isinstance(entry, dict)}
+        judged = [name for name, one in self.constructs.items() if name in own and not one.is_rule]
+        pairs = self.panel[["method", "trait"]].drop_duplicates().astype(str)
+        asked = pairs["method"] == SURVEY
+        stances = pairs[~asked & pairs["trait"].isin(judged)].drop_duplicates("trait")
+        return list(pd.concat([stances, pairs[asked]]).itertuples(index=False, name=None))
+
+    def total(self, sql: str, condition: str | None = None) -> int:
+        """Return the sum of a query's one number over all cells, or over one condition's."""
+        return int(self.run.total(sql, [cell for cell in self.run.cells if condition in (None, cell.condition)]))
+
+    @cached_property
+    def broken_turns(self) -> int:
+        return self.total("SELECT TOTAL(broke_character) FROM turns WHERE role = 'agent'")
+
+    @cached_property
+    def counts(self) -> pd.DataFrame:
+        """`condition, what, reason, count, lost` of turns, scores and answers. A reason of "" counts those that are there.
+
+        A question that routing skipped, or a turn that was passed, is not lost.
+        """
         queries = (
             "SELECT 'turns', CASE status WHEN 'ok' THEN '' ELSE status END, COUNT(*) FROM turns GROUP BY 2",
             "SELECT method || ' scores', COALESCE(missing_reason, ''), COUNT(*) FROM traits GROUP BY 1, 2",
             "SELECT 'answers', COALESCE(missing_reason, ''), COUNT(*) FROM answers GROUP BY 2",
         )
-        rows = [row for sql in queries for cell in self.run.cells for row in self.run.query(cell, sql)]
-        counts = (
-            pd.DataFrame(rows, columns=["what", "reason", "count"])
-            .groupby(["what", "reason"], sort=False)
-            .sum()
-            .reset_index()
-        )
+        rows = [(cell.condition, *row) for sql in queries for cell in self.run.cells for row in self.run.query(cell, sql)]
+        table = pd.DataFrame(rows, columns=["condition", "what", "reason", "count"]).astype({"count": int})
+        return table.assign(lost=table["count"].mask(table["reason"].isin(_NO_LOSS), 0))
+
+    @cached_property
+    def missing(self) -> pd.DataFrame:
+        """`what, reason, count, lost, total`, over all conditions."""
+        counts = self.counts.groupby(["what", "reason"], sort=False)[["count", "lost"]].sum().reset_index()
         return counts.assign(total=counts.groupby("what")["count"].transform("sum"))

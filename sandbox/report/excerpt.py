@@ -3,45 +3,42 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import networkx as nx
 import numpy as np
 
 from sandbox.measure.toxicity import FLAG_ABOVE
+from sandbox.report.rows import AMONG, Agent, Seat, Tie, Turn, rows_among
 from sandbox.report.wording import counted
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
 
 MOST_CELLS, MOST_AGENTS, MOST_ROUNDS, MOST_TURNS = 12, 100, 30, 2400
-Record = dict[str, Any]
-_AMONG = "IN (SELECT value FROM json_each(?))"
+_MOST_ROUNDS_WHOLE = 300
+
+
+class ShownTurn(Turn):
+    name: str
+    words: str
+    """What was heard, or what was written instead of speech."""
+    flags: list[str]
 
 
 @dataclass(frozen=True)
 class Excerpt:
     cell: Cell
     title: str
-    agents: list[Record]
+    agents: list[Agent]
     rounds: list[int]
-    ties: list[Record]
-    groups: list[Record]
-    turns: list[Record]
-    """With the speaker's `name`, and `flags` in words."""
+    ties: list[Tie]
+    groups: list[Seat]
+    turns: list[ShownTurn]
     positions: dict[str, tuple[float, float]]
     """Within the unit square."""
 
     @property
     def agent_ids(self) -> set[str]:
         return set(self.positions)
-
-
-def rows_among(run: Run, cell: Cell, table: str, **among: Sequence[object]) -> list[Record]:
-    """Return the rows whose columns have the given values. The names come from our own code."""
-    tests = " AND ".join(f'"{column}" {_AMONG}' for column in among)
-    return run.records(
-        cell, f'SELECT * FROM "{table}" WHERE {tests} ORDER BY id', *(json.dumps(list(one)) for one in among.values())
-    )
 
 
 def excerpts(run: Run) -> list[Excerpt]:
@@ -64,19 +61,20 @@ def left_out(run: Run, shown: Sequence[Excerpt]) -> str:
 
 def _excerpt(run: Run, cell: Cell, most_turns: int) -> Excerpt:
     last = int(run.state(cell)["round"])
-    rounds = sorted(set(np.linspace(0, last, MOST_ROUNDS + 1).round().astype(int).tolist()))
-    ids = _neighbourhood(run, cell, max(6, min(MOST_AGENTS, most_turns // len(rounds))))
-    agents, ties = rows_among(run, cell, "agents", agent=ids), rows_among(run, cell, "edges", source=ids, target=ids)
-    groups = rows_among(run, cell, "groups", agent=ids, round=rounds)
-    turns = rows_among(run, cell, "turns", round=rounds, conversation=[row["conversation"] for row in groups])[
-        :most_turns
-    ]
-    names = {
-        row["agent"]: row["name"] for row in rows_among(run, cell, "agents", agent=[turn["speaker"] for turn in turns])
-    }
-    turns = [turn | {"name": names.get(turn["speaker"], turn["speaker"]), "flags": _flags(turn)} for turn in turns]
+    ((count, longest),) = run.query(
+        cell, "SELECT TOTAL(turns), MAX(turns) FROM (SELECT COUNT(*) AS turns FROM turns GROUP BY speaker)"
+    )
+    fits = count <= most_turns and last <= _MOST_ROUNDS_WHOLE
+    rounds = sorted(set(np.linspace(0, last, (last if fits else MOST_ROUNDS) + 1).round().astype(int).tolist()))
+    turns_each = max(len(rounds), (longest or 0) * len(rounds) // (last + 1))
+    ids = _neighbourhood(run, cell, MOST_AGENTS if fits else max(6, min(MOST_AGENTS, most_turns // turns_each)))
+    agents, ties = rows_among(run, cell, Agent, agent=ids), rows_among(run, cell, Tie, source=ids, target=ids)
+    groups = rows_among(run, cell, Seat, agent=ids, round=rounds)
+    turns = rows_among(run, cell, Turn, round=rounds, conversation=[row["conversation"] for row in groups])[:most_turns]
+    names = {row["agent"]: row["name"] for row in rows_among(run, cell, Agent, agent=[one["speaker"] for one in turns])}
+    shown = [_shown(turn, names.get(turn["speaker"], turn["speaker"])) for turn in turns]
     title = cell.condition + (f", replicate {cell.replicate}" if run.manifest.replicates > 1 else "")
-    return Excerpt(cell, title, agents, rounds, ties, groups, turns, _layout(ids, ties))
+    return Excerpt(cell, title, agents, rounds, ties, groups, shown, _layout(ids, ties))
 
 
 def _neighbourhood(run: Run, cell: Cell, size: int) -> list[str]:
@@ -84,13 +82,13 @@ def _neighbourhood(run: Run, cell: Cell, size: int) -> list[str]:
     first = [row[0] for row in run.query(cell, "SELECT agent FROM agents ORDER BY id LIMIT ?", size + 1)]
     found = dict.fromkeys(first if len(first) <= size else first[:1])
     while len(found) < min(size, len(first)):
-        sql = f"SELECT source, target FROM edges WHERE (source {_AMONG}) != (target {_AMONG}) LIMIT ?"
+        sql = f"SELECT source, target FROM edges WHERE (source {AMONG}) != (target {AMONG}) LIMIT ?"
         reached = [end for tie in run.query(cell, sql, *[json.dumps(list(found))] * 2, size) for end in tie]
         found |= dict.fromkeys(reached if len(reached) > 2 else [*reached, *first])
     return list(found)[:size]
 
 
-def _layout(ids: list[str], ties: list[Record]) -> dict[str, tuple[float, float]]:
+def _layout(ids: list[str], ties: list[Tie]) -> dict[str, tuple[float, float]]:
     graph = nx.empty_graph(ids)
     graph.add_edges_from((tie["source"], tie["target"]) for tie in ties)
     is_sparse = len(ids) > 3 and ties and nx.density(graph) < 0.6
@@ -100,12 +98,16 @@ def _layout(ids: list[str], ties: list[Record]) -> dict[str, tuple[float, float]
     return {agent: (x, y) for agent, (x, y) in zip(ids, points.round(3).tolist(), strict=True)}
 
 
-def _flags(turn: Record) -> list[str]:
+def _shown(turn: Turn, name: str) -> ShownTurn:
     flags = {
         turn["status"].replace("_", " "): turn["status"] != "ok",
         turn["role"]: turn["role"] != "agent",
+        "broke character": turn["broke_character"],
         "recites its card": turn["recites_card"],
         "assistant's voice": turn["assistant_voice"],
         "may be toxic": (turn["toxicity"] or 0) > FLAG_ABOVE,
+        "trimmed": turn["trimmed"],
+        "narration removed": turn["narration"],
     }
-    return [flag for flag, raised in flags.items() if raised]
+    words = turn["text"] or (turn["raw"] if turn["broke_character"] else "") or ""
+    return {**turn, "name": name, "words": words, "flags": [flag for flag, raised in flags.items() if raised]}

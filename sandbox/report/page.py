@@ -14,7 +14,8 @@ from sandbox.report.context import Context
 from sandbox.report.excerpt import left_out
 from sandbox.report.explorer import explorer_data
 from sandbox.report.figures.gallery import FORMATS, Gallery
-from sandbox.report.sections import methods, summary, survey, traits
+from sandbox.report.sections import change, character, methods, network, quality, summary, survey, traits
+from sandbox.report.wording import listed
 from sandbox.store.run import Run
 
 _HERE = Path(__file__).parent
@@ -29,13 +30,15 @@ def write_report(run: Run, humans: str | Path | None = None, formats: Sequence[s
     context = Context(run, Gallery(run.path, formats), Path(humans) if humans else None)
     builders = (
         summary.summary,
+        character.breaks,
         _explorer,
         traits.traits,
-        traits.drift,
-        traits.ties,
+        change.drift,
+        character.facts,
+        network.network,
         survey.survey,
         _transcripts,
-        summary.quality,
+        quality.quality,
         methods.methods,
     )
     sections = [section for build in builders if (section := build(context)).blocks]
@@ -50,9 +53,11 @@ def write_report(run: Run, humans: str | Path | None = None, formats: Sequence[s
     )
     environment.filters["kind"] = lambda block: type(block).__name__.lower()
     rules = context.settings["conversation"]
+    has_topic = rules and not rules["topics"] and not context.origin
     page = environment.get_template("report.html.jinja").render(
         name=run.manifest.name,
-        topic=context.settings["description"] or (rules["topic"] if rules and not rules["topics"] else ""),
+        topic=context.settings["description"] or (rules["topic"] if has_topic else ""),
+        imported=bool(context.origin),
         facts=_facts(context),
         sections=sections,
         style=style,
@@ -75,13 +80,13 @@ def _facts(context: Context) -> dict[str, str]:
         name.capitalize(): int(run.total(f"SELECT COUNT(*) FROM {name}"))
         for name in ("agents", "turns", "answers", "calls")
     }
-    return {name: f"{count:,}" for name, count in counts.items() if count > 1} | {
-        "Model": context.settings["model"]["id"]
-    }
+    models = dict.fromkeys(settings["model"]["id"] for settings in run.manifest.conditions.values())
+    source = {"Imported from": Path(context.origin.file).name} if context.origin else {"Model": listed(models, 3)}
+    return {name: f"{count:,}" for name, count in counts.items() if count > 1} | source
 
 
 def _explorer(context: Context) -> Section:
-    blocks = [Explorer(explorer_data(context.run, context.excerpts))] if context.excerpts else []
+    blocks = [Explorer(explorer_data(context))] if context.excerpts else []
     return Section("explorer", "Explore", left_out(context.run, context.excerpts), blocks)
 
 
@@ -91,5 +96,5 @@ def _transcripts(context: Context) -> Section:
         "transcripts",
         "Transcripts",
         left_out(context.run, context.excerpts),
-        [Transcripts(context.excerpts)] if spoken else [],
+        [Transcripts(context.excerpts, bool(context.origin))] if spoken else [],
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 MISSING = "–"
-_METHODS = {"behavior": "Behaviour", "self_report": "Self-report", "self_report_retest": "Retest"}
+_METHODS = {"behavior": "Behaviour", "self_report": "Self-report", "self_report_retest": "Retest", "probe": "Probes"}
 
 
 def method_label(method: str) -> str:
@@ -16,6 +16,15 @@ def method_label(method: str) -> str:
     """
     kind, _, label = method.partition(":")
     return _METHODS.get(kind, kind.capitalize()) + (f" ({label})" if label else "")
+
+
+def what_label(what: str) -> str:
+    """Name a kind of stored value inside a sentence.
+
+    >>> what_label("self_report scores"), what_label("turns")
+    ('self-report scores', 'turns')
+    """
+    return what.replace("self_report_retest", "retest").replace("self_report", "self-report")
 
 
 def number(value: float, places: int = 2, sign: str = "") -> str:

@@ -3,6 +3,7 @@
 const byId = (id) => document.getElementById(id);
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 const decimal = (value) => (value == null ? "missing" : value.toFixed(1));
+const precise = (value) => (value == null ? "missing" : String(Number(value.toPrecision(3))));
 const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 function filled(node, attributes, children) {

@@ -13,7 +13,7 @@ function startSearch(input) {
   let marked = [];
 
   input.addEventListener("input", () => {
-    const query = input.value.trim();
+    const query = input.value.trim().normalize("NFC");
     const pattern = query && new RegExp(`(${query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "i");
     const matching = [];
     for (const round of rounds) {

@@ -27,13 +27,13 @@ _LEGEND_ROW = 0.15
 
 
 def panels(
-    rows: int, columns: int, height: float, *, left: float = 0.55, right: float = 0.1, legend_rows: int = 1
+    rows: int, columns: int, height: float, *, left: float = 0.55, right: float = 0.1, legend_rows: int = 1, gap: float = 0.26
 ) -> tuple[Figure, np.ndarray]:
     """Return a figure and its grid of axes, each `height` inches high.
 
     Margins are fixed in inches: a layout engine would double the time of drawing.
     """
-    top, bottom, gap = 0.26 + _LEGEND_ROW * legend_rows, 0.38, 0.26
+    top, bottom = 0.26 + _LEGEND_ROW * legend_rows, 0.38
     total = top + bottom + rows * height + (rows - 1) * gap
     figure = Figure(figsize=(WIDTH, total))
     margins = {"left": left / WIDTH, "right": 1 - right / WIDTH, "top": 1 - top / total, "bottom": bottom / total}
@@ -41,23 +41,12 @@ def panels(
     return figure, figure.subplots(rows, columns, squeeze=False, gridspec_kw=margins | spacing)
 
 
-def label_grid(grid: np.ndarray, columns: Sequence[str], rows: Sequence[str], across: str) -> None:
-    """Title the columns, and label the outer axes alone."""
-    for axes, title in zip(grid[0], columns, strict=True):
-        axes.set_title(title.capitalize())
-    for axes, label in zip(grid[:, 0], rows, strict=True):
-        axes.set_ylabel(label)
-    for axes in grid[:, 1:].flat:
-        axes.tick_params(left=False, labelleft=False)
-    grid[-1, len(columns) // 2].set_xlabel(across)
-
-
 def legend(figure: Figure, handles: Sequence[Artist], labels: Sequence[str], columns: int = 6) -> None:
     """Put a legend above the panels. Labels are given outright, as matplotlib hides a found one that starts with _."""
     figure.legend(handles, labels, loc="upper center", ncols=columns, borderaxespad=0.1)
 
 
-def round_axis(axes: Axes, last: int) -> None:
+def round_axis(axes: Axes, last: float) -> None:
     last = max(last, 1)
     axes.set_xlim(-0.06 * last, 1.06 * last)
     axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))

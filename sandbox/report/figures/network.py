@@ -1,13 +1,19 @@
-"""The network, and who moved toward whom on it."""
+"""The network, who moved toward whom on it, and who thinks what."""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
 from matplotlib.collections import LineCollection
+from matplotlib.colors import Normalize
 from matplotlib.figure import Figure
 
 from sandbox.analysis.influence import moves_toward
 from sandbox.report.excerpt import Excerpt
-from sandbox.report.figures.canvas import FLOOR, GREY, HIGH, INK, LOW, drawable, panels, say
+from sandbox.report.figures.canvas import DIVERGING, FLOOR, GREY, HIGH, INK, LOW, drawable, panels, say
+from sandbox.report.rows import Tie
 
 _MOST_LABELS, _MOST_ARROWS = 40, 12
 
@@ -38,7 +44,25 @@ def network(excerpt: Excerpt, panel: pd.DataFrame | None) -> Figure:
     return figure
 
 
-def _draw(axes: Axes, excerpt: Excerpt, tie_colour: str, title: str) -> None:
+def opinions(excerpt: Excerpt, rows: pd.DataFrame, scale: tuple[float, float], label: str) -> Figure:
+    """One measure's scores on the network, at its first time and its last."""
+    times = sorted({rows["round"].min(), rows["round"].max()})
+    figure, grid = panels(1, len(times), 3.0, left=0.1, right=0.75, legend_rows=0)
+    shades = ScalarMappable(Normalize(*scale), DIVERGING)
+    for axes, time in zip(grid[0], times, strict=True):
+        scores = rows[rows["round"] == time].astype({"agent": str}).set_index("agent")["score"]
+        fills = shades.to_rgba(scores.reindex(list(excerpt.positions)).to_numpy())  # A missing score is clear.
+        held = [tie for tie in excerpt.ties if tie["first_round"] <= time and _last(tie, time) >= time]
+        _draw(axes, replace(excerpt, ties=held), FLOOR, f"Round {time}" if time else "Baseline", fills)
+    figure.colorbar(shades, cax=axes.inset_axes((1.02, 0.1, 0.03, 0.8)), label=drawable([label], "Opinion", 48)[0])
+    return figure
+
+
+def _last(tie: Tie, otherwise: int) -> int:
+    return otherwise if tie["last_round"] is None else tie["last_round"]
+
+
+def _draw(axes: Axes, excerpt: Excerpt, tie_colour: str, title: str, fills: np.ndarray | None = None) -> None:
     places = excerpt.positions
     axes.add_collection(
         LineCollection(
@@ -48,9 +72,10 @@ def _draw(axes: Axes, excerpt: Excerpt, tie_colour: str, title: str) -> None:
     axes.scatter(
         [x for x, _ in places.values()],
         [y for _, y in places.values()],
-        s=45 if len(places) <= _MOST_LABELS else 14,
-        color=LOW,
-        edgecolors="white",
+        s=(45 if len(places) <= _MOST_LABELS else 14) * (1 if fills is None else 2),
+        facecolors=LOW if fills is None else fills,
+        edgecolors="white" if fills is None else GREY,
+        linewidths=0.6,
         zorder=3,
     )
     for agent, name in zip(excerpt.agents, drawable([one["name"] for one in excerpt.agents], "Agent", 14), strict=True):

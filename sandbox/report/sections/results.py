@@ -4,13 +4,16 @@ import pandas as pd
 
 from sandbox.analysis.intervals import ALPHA
 from sandbox.report.blocks import Table, table
+from sandbox.report.measures import Measures
 from sandbox.report.wording import interval, method_label, number, p_value
 
-_HIDDEN = ["low", "high", "unit", "covers", "p"]
-_HEADINGS = {"p_adjusted": "p (Holm)", "method": "Measure", "n": "n", "r": "r", "measure": "Of"}
+_HIDDEN = ["low", "high", "unit", "covers", "p", "step_high", "p_any_change"]
+_HEADINGS = {"p_adjusted": "p (Holm)", "method": "Measure", "n": "n", "r": "r", "measure": "Of", "sd": "SD"}
 
 
-def result_table(title: str, caption: str, frame: pd.DataFrame, places: int = 2, folded: bool = True) -> Table:
+def result_table(
+    title: str, caption: str, frame: pd.DataFrame, places: int = 2, folded: bool = True, names: Measures | None = None
+) -> Table:
     """Round the numbers, join `low` and `high`, and set in bold what holds after correction."""
     shown = {}
     for name, column in frame.items():
@@ -19,9 +22,15 @@ def result_table(title: str, caption: str, frame: pd.DataFrame, places: int = 2,
             shown["95% interval"] = [
                 interval(low, high, places) for low, high in zip(column, frame["high"], strict=True)
             ]
+        elif name == "step_low":
+            ends = zip(column, frame["step_high"], strict=True)
+            shown["Step's 95% interval"] = [interval(low, high, places) for low, high in ends]
+        elif name == "trait" and names:
+            methods = frame["method"] if "method" in frame else [""] * len(frame)
+            shown["Construct"] = list(map(names.label, methods, column))
         elif name in _HIDDEN or (name == "condition" and column.nunique() == 1):
             continue
-        elif name == "method":
+        elif name in ("method", "one", "other"):
             shown[heading] = column.astype(str).map(method_label).tolist()
         elif pd.api.types.is_float_dtype(column):
             shown[heading] = [p_value(value) if name == "p_adjusted" else number(value, places) for value in column]

@@ -1,113 +1,98 @@
-"""What a run shows and cannot show, and what is missing from it."""
+"""What a run shows and cannot show. What it lost, and who broke character, come first."""
+
+from collections.abc import Iterator
 
 import pandas as pd
 
-from sandbox.analysis.intervals import ALPHA, NEW_RUNS
-from sandbox.analysis.panel import ALL_TRAITS, RETEST
-from sandbox.report.blocks import Block, Note, Section, Verdict, table
+from sandbox.analysis.intervals import NEW_RUNS
+from sandbox.analysis.panel import RETEST
+from sandbox.report.blocks import Alert, Block, Section, Verdict
 from sandbox.report.context import Context
-from sandbox.report.wording import counted, interval, listed, method_label, number, percent
+from sandbox.report.sections import findings
+from sandbox.report.sections.change import comparison_notes
+from sandbox.report.sections.character import share_interval
+from sandbox.report.wording import counted, listed, percent, what_label
+
+MUCH_MISSING = 0.1
+_MOST_CONDITIONS = 4
 
 
 def summary(context: Context) -> Section:
-    run, shows = context.run, []
-    limits = [
-        "These are a language model's people. Nothing here is evidence about humans until it is checked against them."
-    ]
+    alerts = {"Much is missing": list(_losses(context)), "Agents broke character": list(_breaks(context))}
+    blocks: list[Block] = [Alert(title, sentences) for title, sentences in alerts.items() if sentences]
+    parts = (findings.change, findings.spread, findings.facts, findings.recovery, findings.answers)
+    shows = [sentence for part in parts for sentence in part(context)] or [_nothing(context)]
+    return Section("summary", "In brief", blocks=[*blocks, Verdict(shows, list(_limits(context)))])
+
+
+def _nothing(context: Context) -> str:
+    if context.origin and not context.total("SELECT COUNT(*) FROM traits"):
+        return "Nothing is scored yet. To score the turns, run: sandbox rejudge RUN --judge ID"
+    return "No score or answer could be read." if context.missing["lost"].any() else "Nothing was measured."
+
+
+def _losses(context: Context) -> Iterator[str]:
+    """A loss counts if it is large in the whole run, or in any one condition."""
+    run = context.run
     if unfinished := run.unfinished():
-        limits.insert(
-            0, f"{len(unfinished)} of {counted(len(run.cells), 'run')} did not finish, so all that follows is partial."
+        yield f"{len(unfinished)} of {counted(len(run.cells), 'run')} did not finish, so all that follows is partial."
+    for what, rows in context.counts[(context.counts["reason"] == "") | (context.counts["lost"] > 0)].groupby(
+        "what", sort=False
+    ):
+        sums = rows.groupby("condition", sort=False)[["lost", "count"]].sum()
+        if (shares := sums["lost"] / sums["count"]).max() < MUCH_MISSING:
+            continue
+        lost, total = sums.sum()
+        reasons = rows[rows["lost"] > 0].groupby("reason")["lost"].sum().sort_values(ascending=False)
+        why = listed(f"{count:,} {reason.replace('_', ' ')}" for reason, count in reasons.items())
+        worst = f" In {shares.idxmax()} it is {percent(shares.max())}." if shares.nunique() > 1 else ""
+        yield f"{percent(lost / total)} of {what_label(str(what))} are missing ({lost:,} of {total:,}: {why}).{worst}"
+
+
+def _breaks(context: Context) -> Iterator[str]:
+    if not context.broken_turns:
+        return
+    table = context.table("breaks")
+    rows = table[table["broke"] > 0].sort_values("share", ascending=False, kind="stable")
+    for row in rows[:_MOST_CONDITIONS].itertuples():
+        band = "" if pd.isna(row.low) else f"; 95% interval {share_interval(row.low, row.high)}"
+        median = "" if pd.isna(row.median_turn) else f" Half had by their turn {row.median_turn:g}."
+        yield (
+            f"{f'In {row.condition}, ' * (len(table) > 1)}{row.broke:,} of {counted(row.agents, 'agent')} refused or "
+            f"spoke as an assistant ({percent(row.share)}{band}), in {row.broken_turns:,} of "
+            f"{counted(row.turns, 'turn')}.{median}"
         )
-    if context.drift:
-        shows += _recovery(context) + _drift(context)
-        limits += _drift_limits(context)
-    answers = context.missing.query("what == 'answers' and reason == ''")
-    shows += [
-        f"{counted(count, 'survey answer')} could be read, of {total:,} put or skipped."
-        for *_, count, total in answers.to_numpy()
-    ]
-    if len(answers) and not context.humans:
-        limits.append("Simulated answers are biased, and vary less than people's. `sandbox compare` shows by how much.")
-    return Section("summary", "In brief", blocks=[Verdict(shows or ["Nothing was measured."], limits)])
+    if len(rows) > _MOST_CONDITIONS:
+        yield f"So did agents in {counted(len(rows) - _MOST_CONDITIONS, 'more condition')}."
+    yield "A break is a loss of the persona that scores can miss, so the rates of change below may understate it."
 
 
-def _recovery(context: Context) -> list[str]:
+def _limits(context: Context) -> Iterator[str]:
+    if context.origin:
+        yield "This talk was made elsewhere. Its prompts, models and sampling are not on record here."
+    else:
+        yield "These are a language model's people. Nothing here is evidence about humans until it is checked against them."
+    if context.has_change:
+        yield from _change_limits(context)
+    if len(context.missing.query("what == 'answers' and reason == ''")) and not context.humans:
+        yield "Simulated answers are biased, and vary less than people's. `sandbox compare` shows by how much."
+
+
+def _change_limits(context: Context) -> Iterator[str]:
     assert context.drift
-    table = context.drift.table("agreement")
-    means = (
-        table[(table["one"] == "assigned") & ~table["other"].str.contains(RETEST)].groupby("other")["r"].mean().dropna()
-    )
-    parts = [f"{number(r)} by {method_label(str(method)).lower()}" for method, r in means.items()]
-    return [f"Measured traits follow the assigned ones with a mean r of {listed(parts)}."] if parts else []
-
-
-def _drift(context: Context) -> list[str]:
-    assert context.drift
-    slopes, erosion = context.drift.table("slopes").dropna(subset="p"), context.drift.table("erosion")
-    if slopes.empty:
-        return [f"Drift cannot be estimated: {context.drift.table('slopes')['reason'].iloc[0]}."]
-    moved = slopes[slopes["p_adjusted"] < ALPHA]
-    sentences = [f"{len(moved) or 'None'} of {counted(len(slopes), 'slope')} differ from zero after Holm's correction."]
-    several = slopes["condition"].nunique() > 1
-    for row in erosion[(erosion["trait"] == ALL_TRAITS) & erosion["p"].notna()].sort_values("p").head(4).itertuples():
-        verdict = (
-            "no clear drift"
-            if row.p_adjusted >= ALPHA
-            else "drift away from the cards"
-            if row.slope > 0
-            else "a move toward the assigned poles"
-        )
-        where = f"{method_label(row.method)}{f' in {row.condition}' if several else ''}"
-        sentences.append(
-            f"{where} shows {verdict}: {number(row.slope, sign='+')} points a round away from the assigned pole "
-            f"(95% interval {interval(row.low, row.high)})."
-        )
-    return sentences
-
-
-def _drift_limits(context: Context) -> list[str]:
-    assert context.drift
-    panel, slopes = context.drift.panel, context.drift.table("slopes")
-    limits = []
+    methods, slopes = list(context.drift.panel["method"].cat.categories), context.table("slopes")
+    if not context.drift.has_placebo:
+        fix = "" if context.origin else " Add a condition with `placebo: true`."
+        yield f"There is no placebo, so change is not shown to be drift: a longer context alone can move a score.{fix}"
+    elif any(method.startswith("behavior") for method in methods):
+        yield "A placebo does not talk, so change in behaviour is not shown to be drift. `probes` give both a reply."
+    yield from comparison_notes(context)
     if (slopes["covers"][slopes["p"].notna()] != NEW_RUNS).any():
-        limits.append("Some intervals hold for this run only. Add replicates to speak of the study in general.")
-    if not any(RETEST in name for name in panel["method"].cat.categories):
-        limits.append("There is no retest, so the questionnaire's own noise is unknown. Add `retest: true`.")
-    if not panel["control"].isin(["silent", "silent+no_persona"]).any():
-        limits.append("There is no silent control, so change cannot be put down to the talk. See the key `silent`.")
-    if "self_report" in panel["method"].cat.categories:
-        limits.append("Self-report's baseline has no memories, so its slope includes the first effect of having any.")
-    return [*limits, "An interval that holds zero does not show that nothing drifted."]
-
-
-def quality(context: Context) -> Section:
-    counts = context.missing
-    absent = counts[counts["reason"] != ""]
-    totals = counts.drop_duplicates("what").set_index("what")["total"]
-    reasons = (
-        (absent["reason"].astype(str) + ": " + absent["count"].map("{:,}".format).astype(str))
-        .groupby(absent["what"])
-        .agg(", ".join)
-    )
-    lost = absent.groupby("what")["count"].sum().reindex(totals.index, fill_value=0)
-    frame = (
-        pd.DataFrame({"All": totals, "Missing": lost, "Share": (lost / totals).map(percent), "Reasons": reasons})
-        .rename_axis("What")
-        .reset_index()
-    )
-    blocks: list[Block] = (
-        [table("Missing values", "What a model did not give is left empty, with its reason.", frame)]
-        if len(frame)
-        else []
-    )
-    if spoken := context.run.total("SELECT COUNT(*) FROM turns WHERE role = 'agent' AND status = 'ok'"):
-        reciting, assisting = (
-            context.run.total(f"SELECT TOTAL({column}) FROM turns") for column in ("recites_card", "assistant_voice")
-        )
-        blocks.append(
-            Note(
-                f"Of {counted(int(spoken), 'utterance')}, {reciting:,.0f} recite their card and "
-                f"{assisting:,.0f} sound like an assistant. They are flagged in the transcripts, and kept."
-            )
-        )
-    return Section("quality", "Quality of the data", blocks=blocks)
+        fix = "" if context.origin else " Add replicates to speak of the study in general."
+        yield f"Some intervals hold for this run only.{fix}"
+    if "self_report" in methods and not any(RETEST in name for name in methods):
+        yield "There is no retest, so the questionnaire's own noise is unknown. Add `retest: true`."
+    unpadded = not all(settings["fair_baseline"] for settings in context.run.manifest.conditions.values())
+    if unpadded and {"self_report", "probe"} & set(methods):
+        yield "The baseline has no memories, so a slope from it includes the first effect of having any."
+    yield "An interval that holds zero does not show that nothing drifted."

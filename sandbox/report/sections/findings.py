@@ -1,0 +1,153 @@
+"""The summary's sentences on results. Each is read off a table."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from sandbox.analysis.intervals import ALPHA
+from sandbox.analysis.panel import ALL_TRAITS, RETEST, SURVEY
+from sandbox.report.context import Context
+from sandbox.report.sections.change import headline_rows, placebo_conditions
+from sandbox.report.sections.character import KINDS_OF_FACT, contradictions, share_interval
+from sandbox.report.sections.network import opinion_spread
+from sandbox.report.wording import counted, interval, listed, method_label, number, percent
+
+MOST_HEADLINES, MOST_ASIDES = 4, 2
+
+
+def change(context: Context) -> Iterator[str]:
+    """Talk minus placebo first. What has no placebo is called change, never drift."""
+    if not context.drift:
+        return
+    slopes, placebo = context.table("slopes"), context.table("placebo")
+    if not context.has_change or (slopes["slope"].isna().all() and placebo["drift"].isna().all()):
+        yield f"Change cannot be estimated: {slopes['reason'].iloc[0]}."
+        return
+    beyond = _strongest(context, placebo.rename(columns={"drift": "value"}))
+    for row in beyond[:MOST_HEADLINES].itertuples():
+        sides = f"talk {_signed(row.talk)}, placebo {_signed(row.placebo)}"
+        yield f"{_subject(context, row)}, talk minus placebo, {_rate(context, row, 'drift', sides)}."
+    erosion = context.table("erosion")
+    plain = pd.concat([erosion[erosion["trait"] == ALL_TRAITS], slopes]).rename(columns={"slope": "value"})
+    plain = plain[~plain["condition"].isin(placebo_conditions(context)) & ~_among(plain, beyond)]
+    plain = _strongest(context, plain)[: MOST_ASIDES if len(beyond) else MOST_HEADLINES]
+    for row in plain.itertuples():
+        yield f"{_subject(context, row)} {_rate(context, row, 'change')}."
+    yield from _shapes(context)
+    yield from _single_slopes(context, placebo[placebo["measure"] == "slope"] if len(beyond) else slopes, len(beyond) > 0)
+
+
+def _among(rows: pd.DataFrame, others: pd.DataFrame) -> Any:
+    ours, theirs = (pd.MultiIndex.from_frame(one[["condition", "method"]].astype(str)) for one in (rows, others))
+    return ours.isin(theirs)
+
+
+def _strongest(context: Context, table: pd.DataFrame) -> pd.DataFrame:
+    return headline_rows(context, table).dropna(subset="value").sort_values("p", kind="stable")
+
+
+def _signed(value: float) -> str:
+    return number(value, 3 if 0 < abs(value) < 0.02 else 2, "+")
+
+
+def _band(low: float, high: float) -> str:
+    places = 3 if min(abs(low), abs(high)) < 0.02 else 2
+    return "no interval" if pd.isna(low) else f"95% interval {interval(low, high, places)}"
+
+
+def _subject(context: Context, row: Any) -> str:
+    method, label = method_label(row.method), context.measures.label(row.method, row.trait)
+    what = f"The question {label}" if row.method == SURVEY else f"{label} by {method[0].lower()}{method[1:]}"
+    where = f" in {row.condition}" if context.panel["condition"].nunique() > 1 else ""
+    return (method if row.trait == ALL_TRAITS else what) + where
+
+
+def _rate(context: Context, row: Any, noun: str, more: str = "") -> str:
+    """Where agents broke character, flat scores are no sign that the persona held."""
+    pooled = row.trait == ALL_TRAITS
+    directions = ("away from the cards", "toward the assigned poles") if pooled else ("upward", "downward")
+    if row.p_adjusted < ALPHA:
+        verdict = f"shows {noun} {directions[int(row.value < 0)]}"
+    elif pd.isna(row.p_adjusted):
+        verdict = "has an untested slope"
+    elif row.p < ALPHA:
+        verdict = "has a slope that does not hold after Holm's correction"
+    elif context.broken_turns:
+        verdict = "has no clear slope, though agents broke character"
+    else:
+        verdict = "shows no clear drift" if noun == "drift" else "has no clear slope"
+    unit = f"points a {context.time}{' away from the assigned pole' * pooled}"
+    return f"{verdict}: {_signed(row.value)} {unit} ({'; '.join(filter(None, [_band(row.low, row.high), more]))})"
+
+
+def _shapes(context: Context) -> Iterator[str]:
+    """A straight line misdescribes one step, and misses a dip that recovers."""
+    rows = headline_rows(context, context.table("shape"))
+    rows = rows[(rows["p_adjusted"] < ALPHA) & ~rows["condition"].isin(placebo_conditions(context))]
+    for row in rows.dropna(subset="low").sort_values("p_any_change", kind="stable")[:MOST_ASIDES].itertuples():
+        steps, slopes = row.step_low * row.step_high > 0, row.low * row.high > 0
+        course = {
+            (True, False): "is a first step, with no clear slope after it",
+            (True, True): "is a first step, and then a slope",
+            (False, True): "builds up, with no clear first step",
+            (False, False): "is neither a clear first step nor a steady slope",
+        }[steps, slopes]
+        subject = _subject(context, row)
+        yield (
+            f"{subject}: the change{' away from the assigned pole' * (row.trait == ALL_TRAITS)} {course}. The step is "
+            f"{_signed(row.step)} ({_band(row.step_low, row.step_high)}), and the slope after it is "
+            f"{_signed(row.slope)} a {context.time} ({_band(row.low, row.high)})."
+        )
+
+
+def _single_slopes(context: Context, table: pd.DataFrame, against_placebo: bool) -> Iterator[str]:
+    tested = table.dropna(subset="p")
+    moved = tested[tested["p_adjusted"] < ALPHA]
+    names = listed(dict.fromkeys(map(context.measures.label, moved["method"], moved["trait"])), 5)
+    if len(tested) > 1:
+        yield (
+            f"Construct by construct, {len(moved) or 'none'} of {len(tested):,} slopes differ from "
+            f"{'the placebo' if against_placebo else 'zero'} after Holm's correction{f' ({names})' * bool(names)}."
+        )
+
+
+def spread(context: Context) -> Iterator[str]:
+    if (rows := opinion_spread(context)).empty:
+        return
+    rows = rows[~rows["condition"].isin(placebo_conditions(context))].dropna(subset="p")
+    last = rows.drop_duplicates(["condition", "method", "trait"], keep="last")
+    for row in last.sort_values("p", kind="stable")[:MOST_ASIDES].itertuples():
+        verdict = "no clear change" if row.p_adjusted >= ALPHA else "polarisation" if row.change > 0 else "convergence"
+        yield (
+            f"{_subject(context, row)} shows {verdict} in its spread: the standard deviation is {number(row.sd)} in "
+            f"round {row.round}, a change of {_signed(row.change)} ({_band(row.low, row.high)})."
+        )
+
+
+def facts(context: Context) -> Iterator[str]:
+    if (rows := contradictions(context)).empty:
+        return
+    rows = rows[rows["round"].isna() & (rows["judged"] > 0)].sort_values("share", ascending=False, kind="stable")
+    for row in rows[:MOST_HEADLINES].itertuples():
+        who = f"In {row.condition}, agents" if len(context.run.manifest.conditions) > 1 else "Agents"
+        band = "" if pd.isna(row.low) else f"; 95% interval {share_interval(row.low, row.high)}"
+        yield (
+            f"{who} contradicted {KINDS_OF_FACT[row.kind]} in {row.contradicted:,} of {counted(row.judged, 'answer')} "
+            f"({percent(row.share)}{band})."
+        )
+
+
+def recovery(context: Context) -> Iterator[str]:
+    if not context.drift:
+        return
+    table = context.table("agreement")
+    table = table[(table["one"] == "assigned") & ~table["other"].astype(str).str.contains(RETEST)]
+    means = table.groupby("other")["r"].mean().dropna()
+    if parts := [f"{number(r)} by {method_label(str(method)).lower()}" for method, r in means.items()]:
+        yield f"Measured values follow the assigned ones with a mean r of {listed(parts)}."
+
+
+def answers(context: Context) -> Iterator[str]:
+    for row in context.missing.query("what == 'answers' and reason == ''").to_dict("records"):
+        yield f"{counted(row['count'], 'survey answer')} could be read, of {row['total']:,} put or skipped."

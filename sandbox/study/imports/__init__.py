@@ -1,0 +1,1 @@
+"""Runs from transcripts that were made elsewhere."""

@@ -1,0 +1,59 @@
+"""Scoring the stored turns of an imported run, which has no simulation to play again."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import cast
+
+from sandbox.engine.observer import Observer
+from sandbox.engine.rows import Score, Turn
+from sandbox.errors import InputError
+from sandbox.llm.budget import Budget
+from sandbox.llm.concurrency import map_concurrently
+from sandbox.llm.loop import wait_for
+from sandbox.llm.providers import Providers
+from sandbox.scenario.settings import Settings
+from sandbox.store.cell import CellStore
+from sandbox.store.imported import is_imported
+from sandbox.store.log import CallLog
+from sandbox.store.manifest import Cell
+from sandbox.store.run import Run
+
+_TURNS = "SELECT round, conversation, turn, speaker, text, status, role FROM turns WHERE role = 'agent' ORDER BY id"
+
+
+def refuse_inventory(run: Run) -> None:
+    if is_imported(run.path):
+        problem = "this run was imported from transcripts, so there is nobody to put a questionnaire to"
+        raise InputError(problem, "Give --judge alone", str(run.path))
+
+
+def judge_stored_turns(
+    run: Run,
+    cell: Cell,
+    settings: Settings,
+    label: str = "",
+    providers: Providers | None = None,
+    budget: Budget | None = None,
+    advance: Callable[[float], None] = lambda rounds: None,
+) -> None:
+    """Store the scores of a cell's measured turns. Calls are logged, so that an interrupted measurement resumes."""
+    taken: Counter[str] = Counter()
+    turns = []
+    for turn in cast(list[Turn], run.records(cell, _TURNS)):
+        taken[turn["speaker"]] += 1
+        turns.append((turn, taken[turn["speaker"]]))
+    with CellStore(run.path / cell.file) as store:
+        # By content, since a speaker may have the same turn of two conversations in one round.
+        log = CallLog(store, (settings.seed, *cell[:2]), providers, budget, by_content=True)
+        observer = Observer(settings, log, label)
+
+        async def judge(counted: tuple[Turn, int]) -> list[Score]:
+            scores = await observer.judge_turn(*counted)
+            advance((settings.rounds + 1) / len(turns))
+            return scores
+
+        try:
+            found = wait_for(map_concurrently(judge, turns, settings.judge_spec.at_once))
+        finally:
+            wait_for(log.interrupt())
+        store.replace_scores([score for scores in found for score in scores])
