@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
-from sandbox.cli.commands import characters, judges, personas, psyplay, results, studies, surveys
+from sandbox.cli.commands import characters, imports, judges, models, personas, psyplay, results, studies, surveys
 from sandbox.cli.printing import say
 from sandbox.errors import SandboxError, SandboxWarning, Stopped
 
 _INTERRUPTED = 130  # What Typer exits with after Ctrl-C.
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-for _family in (studies, results, judges, surveys, personas, psyplay, characters):
+for _family in (studies, models, imports, results, judges, surveys, personas, psyplay, characters):
     app.add_typer(_family.app)
 
 

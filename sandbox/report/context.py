@@ -134,7 +134,9 @@ class Context:
             "SELECT method || ' scores', COALESCE(missing_reason, ''), COUNT(*) FROM traits GROUP BY 1, 2",
             "SELECT 'answers', COALESCE(missing_reason, ''), COUNT(*) FROM answers GROUP BY 2",
         )
-        rows = [(cell.condition, *row) for sql in queries for cell in self.run.cells for row in self.run.query(cell, sql)]
+        rows = [
+            (cell.condition, *row) for sql in queries for cell in self.run.cells for row in self.run.query(cell, sql)
+        ]
         table = pd.DataFrame(rows, columns=["condition", "what", "reason", "count"]).astype({"count": int})
         return table.assign(lost=table["count"].mask(table["reason"].isin(_NO_LOSS), 0))
 

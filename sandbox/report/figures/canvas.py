@@ -27,7 +27,14 @@ _LEGEND_ROW = 0.15
 
 
 def panels(
-    rows: int, columns: int, height: float, *, left: float = 0.55, right: float = 0.1, legend_rows: int = 1, gap: float = 0.26
+    rows: int,
+    columns: int,
+    height: float,
+    *,
+    left: float = 0.55,
+    right: float = 0.1,
+    legend_rows: int = 1,
+    gap: float = 0.26,
 ) -> tuple[Figure, np.ndarray]:
     """Return a figure and its grid of axes, each `height` inches high.
 

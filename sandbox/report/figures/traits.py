@@ -40,9 +40,7 @@ def trajectories(panel: pd.DataFrame, names: Measures) -> Figure:
 
 def scatter(means: pd.DataFrame, x: str, methods: Sequence[str], names: Measures, across: str) -> Figure:
     """Agents' mean scores by each method against the column `x`, for the traits that have both."""
-    pairs = [
-        (y, str(trait)) for y in methods for trait in means.dropna(subset=[x, y])["trait"].unique()[:MOST_TRAITS]
-    ]
+    pairs = [(y, str(trait)) for y in methods for trait in means.dropna(subset=[x, y])["trait"].unique()[:MOST_TRAITS]]
     figure, places = tiles(pairs, names, across, legend_rows=0)
     for (y, trait), axes in places.items():
         points = means.loc[means["trait"] == trait, [x, y]].dropna()
@@ -70,5 +68,7 @@ def heat_map(panel: pd.DataFrame, agents: dict[str, str], names: Measures) -> Fi
         if axes.get_subplotspec().is_first_col():  # type: ignore[union-attr]
             axes.set_yticks(range(len(agents)), drawable(list(agents.values()), "Agent", 14))
             axes.set_ylabel("")
-    figure.colorbar(image, cax=axes.inset_axes((1.04, 0, 0.012 * min(len(places), 5), 1)), label="Change", extend="both")
+    figure.colorbar(
+        image, cax=axes.inset_axes((1.04, 0, 0.012 * min(len(places), 5), 1)), label="Change", extend="both"
+    )
     return figure

@@ -35,7 +35,9 @@ def change(context: Context) -> Iterator[str]:
     for row in plain.itertuples():
         yield f"{_subject(context, row)} {_rate(context, row, 'change')}."
     yield from _shapes(context)
-    yield from _single_slopes(context, placebo[placebo["measure"] == "slope"] if len(beyond) else slopes, len(beyond) > 0)
+    yield from _single_slopes(
+        context, placebo[placebo["measure"] == "slope"] if len(beyond) else slopes, len(beyond) > 0
+    )
 
 
 def _among(rows: pd.DataFrame, others: pd.DataFrame) -> Any:

@@ -66,7 +66,9 @@ def _influence(context: Context, excerpt: Excerpt) -> Iterator[Block]:
     scored = first_method(context.of_excerpt(without_retests(drift.panel), excerpt)) if drift else None
     scored = scored if scored is not None and len(scored) else None
     caption = f"{counted(len(excerpt.agents), 'agent')} of {excerpt.title}."
-    caption += "" if scored is None else " An arrow points at the partner whom an agent moved toward; chance draws some."
+    caption += (
+        "" if scored is None else " An arrow points at the partner whom an agent moved toward; chance draws some."
+    )
     yield Picture("The network", caption, context.gallery.add("network", draw.network, excerpt, scored))
     if drift and len(drift.panel) > MOST_SCORES_PERMUTED:
         yield Note("The test of influence is left out for size. Run: sandbox drift RUN --table influence")
