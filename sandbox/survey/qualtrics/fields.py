@@ -6,8 +6,8 @@ from collections import defaultdict
 from urllib.parse import unquote
 
 from sandbox.scenario.questions import MAX_OPTIONS
-from sandbox.survey.qualtrics_draft import Draft, within
-from sandbox.survey.qualtrics_elements import Element, Harm, NotCarried, inside, lines_of
+from sandbox.survey.qualtrics.draft import Draft, within
+from sandbox.survey.qualtrics.elements import Element, Harm, NotCarried, inside, lines_of
 
 
 def assignments(step: Element) -> dict[str, str]:

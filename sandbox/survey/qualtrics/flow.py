@@ -7,13 +7,13 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby, takewhile
 from typing import Any
 
-from sandbox.survey.qualtrics_draft import Draft, steps_of, within
-from sandbox.survey.qualtrics_elements import Element, Harm, NotCarried, count_of, inside, is_on, lines_of
-from sandbox.survey.qualtrics_fields import assignments
-from sandbox.survey.qualtrics_logic import Logic
-from sandbox.survey.qualtrics_loops import turns_of
-from sandbox.survey.qualtrics_pages import PageReader, page_name
-from sandbox.survey.qualtrics_rules import Rule, any_of
+from sandbox.survey.qualtrics.draft import Draft, steps_of, within
+from sandbox.survey.qualtrics.elements import Element, Harm, NotCarried, count_of, inside, is_on, lines_of
+from sandbox.survey.qualtrics.fields import assignments
+from sandbox.survey.qualtrics.logic import Logic
+from sandbox.survey.qualtrics.loops import turns_of
+from sandbox.survey.qualtrics.pages import PageReader, page_name
+from sandbox.survey.qualtrics.rules import Rule, any_of
 
 _PAGES = ("Block", "Standard", "Default")
 _UNSEEN = {"Authenticator": "login(s)", "TableOfContents": "table(s) of contents"}

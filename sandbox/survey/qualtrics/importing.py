@@ -8,9 +8,9 @@ from sandbox.errors import InputError
 from sandbox.files.packs import ENGLISH, languages
 from sandbox.files.text import read_text
 from sandbox.scenario.design import load_scenario
-from sandbox.survey.qualtrics_draft import Draft
-from sandbox.survey.qualtrics_elements import Harm
-from sandbox.survey.qualtrics_flow import FlowReader
+from sandbox.survey.qualtrics.draft import Draft
+from sandbox.survey.qualtrics.elements import Harm
+from sandbox.survey.qualtrics.flow import FlowReader
 
 MAX_BYTES = 20_000_000
 

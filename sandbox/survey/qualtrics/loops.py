@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from sandbox.survey.qualtrics_elements import Element, NotCarried, count_of, entries, inside, lines_of
-from sandbox.survey.qualtrics_logic import Logic
-from sandbox.survey.qualtrics_rules import Rule
+from sandbox.survey.qualtrics.elements import Element, NotCarried, count_of, entries, inside, lines_of
+from sandbox.survey.qualtrics.logic import Logic
+from sandbox.survey.qualtrics.rules import Rule
 
 MAX_TURNS = 500
 _TESTS = {"SelectedChoices": "Selected", "UnselectedChoices": "NotSelected"}

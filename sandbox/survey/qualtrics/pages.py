@@ -8,11 +8,11 @@ from pydantic import ValidationError
 
 from sandbox.scenario.items import Item, items_of
 from sandbox.scenario.questions import Question
-from sandbox.survey.qualtrics_draft import Draft, as_name
-from sandbox.survey.qualtrics_elements import Element, Harm, NotCarried, count_of, entries, inside, is_on, lines_of
-from sandbox.survey.qualtrics_logic import Asked, Logic
-from sandbox.survey.qualtrics_questions import Converter, Keys, listed
-from sandbox.survey.qualtrics_rules import Rule, all_of, negated
+from sandbox.survey.qualtrics.draft import Draft, as_name
+from sandbox.survey.qualtrics.elements import Element, Harm, NotCarried, count_of, entries, inside, is_on, lines_of
+from sandbox.survey.qualtrics.logic import Asked, Logic
+from sandbox.survey.qualtrics.questions import Converter, Keys, listed
+from sandbox.survey.qualtrics.rules import Rule, all_of, negated
 
 _UNSEEN = {"Timing": "timer(s)", "Captcha": "captcha(s)", "Meta": "browser check(s)"}
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from sandbox.scenario.items import WORDING
 from sandbox.scenario.routing import END
-from sandbox.survey.qualtrics_elements import Element, Losses, entries, inside
+from sandbox.survey.qualtrics.elements import Element, Losses, entries, inside
 
 
 def within(node: object) -> Iterator[Element]:
