@@ -87,7 +87,8 @@ async def _rated(examiner: Examiner, lines: list[tuple[str, Pole]]) -> list[Read
     requests = []
     for trait, pole in lines:
         ends = {"low": examiner.words.traits[trait].low.words, "high": examiner.words.traits[trait].high.words}
-        requests.append(Choose(about_text(examiner.templates, "judge_rating", pole.line, trait=trait, **ends), RATINGS))
+        prompt = about_text(examiner.templates, "judge_rating", pole.line, label=trait, is_adjective=True, **ends)
+        requests.append(Choose(prompt, RATINGS))
     return list(map(expected_rating, await examiner.ask("judging", requests)))
 
 
