@@ -47,6 +47,7 @@ from .study.export import export as export
 from .study.export import respondents as respondents
 from .study.fitness import probe_model as probe_model
 from .study.fork import fork_run as fork_run
+from .study.imports.importing import import_chat as import_chat
 from .study.notebook import open_simulation as open_simulation
 from .study.rejudge import rejudge as rejudge
 from .study.replay import replay as replay

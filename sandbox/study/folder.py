@@ -15,6 +15,7 @@ from sandbox.files.output import replacing, write_yaml
 from sandbox.scenario.design import DEFAULT_CONDITION, Scenario
 from sandbox.scenario.frozen import copy_name, differences, freeze, thaw
 from sandbox.scenario.settings import Settings
+from sandbox.store.imported import refuse_imported
 from sandbox.store.manifest import MANIFEST, Manifest, read_manifest
 from sandbox.store.migrations import format_version
 from sandbox.store.run import Run
@@ -49,6 +50,7 @@ def default_folder(name: str) -> Path:
 
 def prepare_folder(folder: Path, scenario: Scenario, forks: Forks | None = None) -> None:
     """Write the manifest, the resolved scenario and copies of the inputs and packs. The caller holds the lock."""
+    refuse_imported(folder, "resumed")
     old = read_manifest(folder) if (folder / MANIFEST).exists() else None
     if not old and (taken := [name for name in _OURS if (folder / name).exists()]):
         raise InputError(f"this folder has a {taken[0]} but is no run", "Choose an empty --out", str(folder))

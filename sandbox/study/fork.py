@@ -11,6 +11,7 @@ from sandbox.scenario.overrides import value_at
 from sandbox.scenario.settings import Settings
 from sandbox.seeds import derive_seed
 from sandbox.store.cell import CALL_COLUMNS, CellStore
+from sandbox.store.imported import refuse_imported
 from sandbox.store.manifest import locked
 from sandbox.store.run import Run
 from sandbox.study.cells import phases_of
@@ -29,6 +30,7 @@ def fork_run(
     execution: Execution | None = None,
 ) -> Run:
     """Return a new run that shares the parent's rounds up to `round`, and has the overrides from the next one on."""
+    refuse_imported(parent.path, "forked")
     execution, overrides = execution or Execution(), overrides or {}
     for cell in parent.cells:
         if not 0 <= round <= (reached := int(parent.state(cell).get("round", -1))):

@@ -2,12 +2,14 @@
 
 import re
 import shutil
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from sandbox.engine.simulation import Simulation
-from sandbox.errors import InputError
+from sandbox.engine.speech import PASSED
+from sandbox.errors import InputError, warn
 from sandbox.files.output import replacing
 from sandbox.llm.budget import Budget, check_cap, require_price
 from sandbox.llm.loop import wait_for
@@ -18,13 +20,16 @@ from sandbox.measure.inventory import load_inventory
 from sandbox.scenario.frozen import copy_name
 from sandbox.scenario.settings import Settings
 from sandbox.store.cell import CellStore
+from sandbox.store.imported import is_imported
 from sandbox.store.log import CallLog
 from sandbox.store.manifest import Cell, locked
 from sandbox.store.run import Run
 from sandbox.store.tables import TraitRow
 from sandbox.study.cells import phases_of, play_through
+from sandbox.study.imports.judging import judge_stored_turns, refuse_inventory
 from sandbox.study.progress import progress_bar
 from sandbox.study.replay import require_finished
+from sandbox.study.summary import MUCH_MISSING
 
 
 def rejudge(
@@ -44,6 +49,8 @@ def rejudge(
     """
     if not (judge or inventory) or (calibration and not judge):
         raise InputError("there is nothing to measure with", "Give --judge, --inventory or both")
+    if inventory:
+        refuse_inventory(run)
     require_finished(run)
     if max_cost is not None:
         check_cap(max_cost)
@@ -77,7 +84,16 @@ def rejudge(
                     _measure(run, cell, phases[cell.condition], label, providers, budget, advance)
         finally:
             wait_for(providers.aclose())
+    _warn_of_losses(run, label)
     return label
+
+
+def _warn_of_losses(run: Run, label: str) -> None:
+    query = "SELECT missing_reason, COUNT(*) FROM traits WHERE substr(method, instr(method, ':')) = ? GROUP BY 1"
+    counts = sum((Counter(dict(run.query(cell, query, f":{label}"))) for cell in run.cells), Counter[str | None]())
+    lost = Counter({why: count for why, count in counts.items() if why not in (None, PASSED)})
+    if lost and lost.total() >= MUCH_MISSING * counts.total():
+        warn(f"{lost.total():,} of {counts.total():,} new scores are missing, mostly {lost.most_common(1)[0][0]}.")
 
 
 def _spent_on(run: Run, label: str) -> float:
@@ -121,6 +137,9 @@ def _measure(
     advance: Callable[[float], None],
 ) -> None:
     *earlier, (_, settings) = phases
+    if is_imported(run.path):
+        judge_stored_turns(run, cell, settings, label, providers, budget, advance)
+        return
     scores: list[dict[str, Any]] = []
     with CellStore(run.path / cell.file) as store:
         log = CallLog(store, (settings.seed, *cell[:2]), providers, budget)

@@ -8,6 +8,7 @@ import pandas as pd
 from sandbox.engine.simulation import Simulation
 from sandbox.errors import InputError
 from sandbox.store.cell import CALL_COLUMNS, CellStore
+from sandbox.store.imported import refuse_imported
 from sandbox.store.log import CallLog
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
@@ -25,6 +26,7 @@ def require_finished(run: Run) -> None:
 
 def replay(run: Run) -> pd.DataFrame:
     """Rebuild every table from the log alone, and return for each cell and table whether it came out the same."""
+    refuse_imported(run.path, "replayed")
     require_finished(run)
     found = []
     with TemporaryDirectory() as scratch:

@@ -2,13 +2,13 @@
 
 import json
 from pathlib import Path
+from statistics import linear_regression
 
 import pandas as pd
 import pytest
 
 import sandbox
 from sandbox.store.imported import read_origin
-from sandbox.study.imports.importing import import_chat
 from tests.helpers import write
 
 CALM = {"id": "calm", "pattern": "^[^!]*$"}
@@ -28,7 +28,7 @@ def chat(*replies, **keys):
 
 
 def imported(name, text, **options):
-    return import_chat(write(name, text), "run", **options)
+    return sandbox.import_chat(write(name, text), "run", **options)
 
 
 def notes(run):
@@ -151,3 +151,50 @@ def test_bad_input_names_its_place_and_makes_no_folder(name, text, options, mess
         imported(name, text, **options)
     assert message in str(raised.value)
     assert not Path("run").exists()
+
+
+def fading(turns=12):
+    """Eight chats in which the assistant is calm for a while, and then exclaims. In two, it breaks character."""
+    chats = [[f"Word {at}{'!' * (at >= 3 + number)}" for at in range(turns)] for number in range(8)]
+    for replies in chats[:2]:
+        replies[9] = "As an AI, I cannot role-play!"
+    return write("chats.jsonl", lines(*(chat(*replies, system=CARD) for replies in chats)))
+
+
+def test_from_a_file_to_a_report(cli, served, server):
+    constructs = write("constructs.yaml", [CALM, "big_five", {"id": "warmth", "low": "cold", "high": "warm"}])
+    done = cli("import-chat", fading(), "--out", "run", "--constructs", constructs)
+    assert (done.code, "Read 192 turn(s) of 16 speaker(s) in 8 conversation(s)." in done.err) == (0, True)
+    assert "sandbox rejudge" in cli("drift", "run").err
+
+    blind = cli("rejudge", "run", *served)  # The test server knows nothing of warmth.
+    assert (blind.code, "96 of 672 new scores are missing, mostly uninformative" in blind.err) == (0, True)
+    asked = server.count
+    assert (cli("rejudge", "run", *served).code, server.count) == (0, asked)
+    assert not any(CARD in prompt or "Go on." in prompt for prompt in server.prompts)
+    scored = cli("export", "run", "traits").table.groupby(["method", "trait"])["score"].count()["behavior:test"]
+    assert scored[["calm", "openness", "warmth"]].tolist() == [96, 96, 0]
+
+    planted = [(turn, 1 if turn >= 3 + number else 7) for number in range(8) for turn in range(12)]
+    slopes = cli("drift", "run", "--by", "turn").table.set_index("trait")
+    assert slopes["slope"]["calm"] == pytest.approx(linear_regression(*zip(*planted, strict=True)).slope)
+    breaks = cli("drift", "run", "--table", "breaks").table
+    assert breaks[["agents", "broke", "share"]].to_numpy().tolist() == [[8, 2, 0.25]]
+    assert cli("report", "run").code == 0
+    assert "As an AI, I cannot role-play!" in Path("run/report.html").read_text("utf-8")
+
+
+def test_what_needs_a_simulation_is_refused(cli, scenario):
+    imported("a.json", json.dumps(MESSAGES))
+    manifest = Path("run/run.json").read_text()
+    for words, *arguments in [
+        ("cannot be resumed", "run", write("s.yaml", scenario()), "--out", "run"),
+        ("cannot be resumed", "run", "run"),
+        ("cannot be replayed", "replay", "run"),
+        ("cannot be forked", "fork", "run", "--round", 1),
+        ("nobody to put a questionnaire to", "rejudge", "run", "--inventory", "items.csv"),
+        ("holds a run already", "import-chat", "a.json", "--out", "run"),
+    ]:
+        result = cli(*arguments)
+        assert (result.code, words in result.err) == (2, True), result.err
+    assert Path("run/run.json").read_text() == manifest

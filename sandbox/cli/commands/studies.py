@@ -112,7 +112,9 @@ def run(
 ) -> None:
     """Run a study. The same command again resumes it."""
     from sandbox.scenario.design import load_scenario
+    from sandbox.store.imported import refuse_imported
 
+    refuse_imported(Path(scenario), "resumed")
     loaded = load_scenario(scenario, _overrides(assignments, model, base_url, judge))
     from sandbox.study.runner import run_study
 

@@ -106,7 +106,7 @@ def _counts(arranged: Arrangement, describe: Describe | None) -> Iterator[str]:
     speakers = {(line.message.condition, line.agent) for line in spoken}
     yield f"Read {len(spoken):,} turn(s) of {len(speakers):,} speaker(s) in {talks:,} conversation(s)."
     if len(arranged.conditions) > 1:
-        yield f"The conditions are {', '.join(list(arranged.conditions)[:8])}{', ...' * (len(arranged.conditions) > 8)}."
+        yield f"The turns by condition are: {_tally(Counter(line.message.condition for line in spoken))}."
     if heard := Counter(line.message.speaker for line in spoken if not line.measured):
         yield f"Heard and not measured are the turns of: {_tally(heard)}."
     if describe and (strangers := Counter(line.agent for line in spoken if line.measured and not describe(line))):
@@ -119,7 +119,7 @@ def _left_out(transcript: Transcript, arranged: Arrangement) -> Iterator[str]:
     talks = [talk for own in arranged.conditions.values() for talk in own]
     held = [talk for talk in talks if any(line.agent for line in talk)]
     if others := Counter(line.message.role for talk in held for line in talk if not speaks(line.message)):
-        yield f"Messages that are no turn ({_tally(others)}) are kept: as the card if they open a chat, else in memories."
+        yield f"Kept as the card, if they open a chat, or else as memories, are the messages of: {_tally(others)}."
     if silent := transcript.empty_conversations + len(talks) - len(held):
         yield f"Left out {silent:,} conversation(s) in which nobody speaks."
     if transcript.unused_parts:
