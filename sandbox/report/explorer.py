@@ -10,16 +10,19 @@ import numpy as np
 from matplotlib.colors import to_hex
 
 from sandbox.personas.traits import TRAITS
-from sandbox.report.excerpt import Excerpt, Record, rows_among
+from sandbox.report.context import Context
+from sandbox.report.excerpt import Excerpt
 from sandbox.report.figures.canvas import DIVERGING
+from sandbox.report.rows import Answer, Call, Memory, Score, rows_among
 from sandbox.report.wording import clipped, method_label
 from sandbox.store.run import Run
 
+Record = Any
 _LONGEST_LINE, _MOST_ANSWERS = 2000, 100
 
 
-def explorer_data(run: Run, excerpts: Sequence[Excerpt]) -> dict[str, Any]:
-    builder = _Builder(run)
+def explorer_data(context: Context) -> dict[str, Any]:
+    builder, excerpts = _Builder(context.run), context.excerpts
     cells = [builder.cell(excerpt) for excerpt in excerpts]
     return {
         "traits": TRAITS,
@@ -51,11 +54,11 @@ class _Builder:
 
     def cell(self, excerpt: Excerpt) -> Record:
         cell, ids = excerpt.cell, [agent["agent"] for agent in excerpt.agents]
-        traits = rows_among(self._run, cell, "traits", agent=ids, round=excerpt.rounds)
+        traits = rows_among(self._run, cell, Score, agent=ids, round=excerpt.rounds)
         self.methods |= dict.fromkeys(row["method"] for row in traits)
         by_round, answers = (
             _by(traits, "agent", "method", "round"),
-            _by(rows_among(self._run, cell, "answers", agent=ids), "agent"),
+            _by(rows_among(self._run, cell, Answer, agent=ids), "agent"),
         )
         place = {agent: position for position, agent in enumerate(ids)}
         return {
@@ -89,7 +92,7 @@ class _Builder:
             "label": agent["name"] if name.casefold() == agent["name"].casefold() else f"{agent['name']} ({name})",
             "x": x,
             "y": y,
-            "assigned": [agent[trait] for trait in TRAITS],
+            "assigned": [agent.get(trait) for trait in TRAITS],
             "control": ", ".join(control.replace("_", " ") for control in ("silent", "no_persona") if agent[control]),
             "card": self._numbers(agent["card"]),
             "scores": {
@@ -106,9 +109,9 @@ class _Builder:
 
     def _turns(self, excerpt: Excerpt, scores: dict[tuple[Any, ...], list[Record]]) -> list[Record]:
         cell, ids = excerpt.cell, list(excerpt.positions)
-        calls = rows_among(self._run, cell, "calls", round=excerpt.rounds, agent=ids, purpose=["speak"])
+        calls = rows_among(self._run, cell, Call, round=excerpt.rounds, agent=ids, purpose=["speak"])
         prompts = {(call["round"], call["agent"], call["index"]): call["prompt"] for call in calls}
-        memories = {(row["agent"], row["number"]): row for row in rows_among(self._run, cell, "memories", agent=ids)}
+        memories = {(row["agent"], row["number"]): row for row in rows_among(self._run, cell, Memory, agent=ids)}
         turns = []
         for turn in excerpt.turns:
             recalled = filter(
