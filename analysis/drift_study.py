@@ -1,6 +1,6 @@
 """Run conditions of scenarios/drift.yaml on the default model, and print drift against the placebo.
 
-Usage: python -m analysis.drift_study [--out DIR] [--conditions talk placebo ...] [--replicates 1]
+Usage: python -m analysis.drift_study [--out DIR] [--conditions placebo talk ...] [--replicates 1]
 """
 
 import sandbox
@@ -9,15 +9,14 @@ from analysis.studies import arguments, ready_study, show
 
 def main() -> None:
     parser = arguments(__doc__, "runs/drift")
-    parser.add_argument("--conditions", nargs="+", default=["talk", "placebo"])
+    parser.add_argument("--conditions", nargs="+", default=["placebo", "talk"])
     parser.add_argument("--replicates", type=int, default=1)
     options, study = parser.parse_args(), ready_study("drift")
     conditions = {name: study["conditions"][name] | {"retest": False} for name in options.conditions}
-    run = sandbox.run_study(
-        study | {"conditions": conditions, "replicates": options.replicates}, options.out, report=False
-    )
-    for name in ("erosion", "contrasts", "shape"):
-        show(name, sandbox.Drift(run).table(name).query("trait == 'all'"))
+    study |= {"conditions": conditions, "replicates": options.replicates}
+    drift = sandbox.Drift(sandbox.run_study(study, options.out, report=False))
+    for name in ("curve", "erosion", "placebo", "shape"):
+        show(name, drift.table(name).query("trait == 'all'"))
 
 
 if __name__ == "__main__":
