@@ -19,7 +19,7 @@ from sandbox.measure.calibration import read_calibration
 from sandbox.measure.inventory import load_inventory
 from sandbox.scenario.frozen import copy_name
 from sandbox.scenario.settings import Settings
-from sandbox.store.cell import CellStore
+from sandbox.store.cell import DISCARDED, CellStore
 from sandbox.store.imported import is_imported
 from sandbox.store.log import CallLog
 from sandbox.store.manifest import Cell, locked
@@ -70,7 +70,7 @@ def rejudge(
     changes |= {} if judge else {"probes": ()}
     with locked(run.path):
         run = Run(run.path)
-        budget = None if max_cost is None else Budget(max_cost, _spent_on(run, label))
+        budget = None if max_cost is None else Budget(max_cost, _spent_on(run, label, judge))
         phases = {name: _remeasured(run, name, changes, base_url) for name in run.manifest.conditions}
         for _, settings in (phase for listed in phases.values() for phase in listed):
             load_inventory(inventory, settings.instrument)
@@ -96,9 +96,11 @@ def _warn_of_losses(run: Run, label: str) -> None:
         warn(f"{lost.total():,} of {counts.total():,} new scores are missing, mostly {lost.most_common(1)[0][0]}.")
 
 
-def _spent_on(run: Run, label: str) -> float:
-    query = "SELECT TOTAL(cost) FROM calls WHERE substr(purpose, instr(purpose, ':')) = ?"
-    return sum(row[0] for cell in run.cells for row in run.query(cell, query, f":{label}"))
+def _spent_on(run: Run, label: str, judge: ModelSpec | None) -> float:
+    """A judge's anchors and discarded attempts carry no label, so they count by its name."""
+    query = "SELECT TOTAL(cost) FROM calls WHERE substr(purpose, instr(purpose, ':')) = ? OR (model = ? AND {})"
+    query = query.format(f"purpose IN ('behavior_anchor', '{DISCARDED}')")
+    return sum(row[0] for cell in run.cells for row in run.query(cell, query, f":{label}", judge and judge.label))
 
 
 def _remeasured(run: Run, condition: str, changes: dict[str, Any], base_url: str | None) -> list[tuple[int, Settings]]:

@@ -16,7 +16,10 @@ RULE = {"id": "calm_style", "pattern": "^[^!]*$"}
 @pytest.mark.parametrize("by", ["round", "turn"])
 def test_every_table_works_without_the_big_five(study, by):
     conditions = {"both": {}, "stance": {"constructs": [STANCE]}, "blank": {"no_persona": True}}
-    run = study(constructs=[STANCE, RULE], conditions=conditions, measure="behavior", conversation__turns_each=2)
+    people = {"cards": [{"name": f"P{number}", "traits": {"stance": number}} for number in (1, 2, 3, 5, 6, 7)]}
+    run = study(
+        constructs=[STANCE, RULE], conditions=conditions, population=people, measure="behavior", conversation__turns_each=2
+    )
     drift = sandbox.Drift(run, by=by)
     assert {name for name in TABLES if drift.table(name).empty} == {"placebo", "break_words", "contradictions"}
     assert set(drift.table("slopes")["trait"]) == {"stance", "calm_style"}

@@ -2,6 +2,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.stats import ttest_1samp
+from statsmodels.regression.linear_model import OLS
 from statsmodels.sandbox.regression.gmm import IV2SLS
 
 from analysis.influence_errors import WORLDS, World, simulate
@@ -71,7 +73,10 @@ def test_the_pull_is_that_of_two_stage_least_squares(pairs):
     fit = IV2SLS(after, np.column_stack([before[partner], *own]), np.column_stack([cards[partner], *own])).fit()
     found = partner_pull(panel(traits, trait=cards), 5).iloc[0]
     assert found["pull"] == pytest.approx(fit.params[0], abs=1e-9)
-    assert [found["low"], found["high"]] == pytest.approx(list(fit.conf_int()[0]), abs=0.04)
+    for end in (found["low"], found["high"]):  # At each end, the test of Anderson and Rubin is just significant.
+        rest = OLS(after - end * before[partner], np.column_stack(own)).fit().resid
+        guide = OLS(cards[partner], np.column_stack(own)).fit().resid
+        assert ttest_1samp((guide * rest).reshape(30, 2).sum(axis=1), 0).pvalue == pytest.approx(0.05)
 
 
 def test_without_earlier_scores_the_pull_is_marked_as_understated(pairs):

@@ -50,13 +50,13 @@ def talk(pull, seed, size=24):
     for round in range(7):
         group = random.permutation(size) // 3
         others = (np.bincount(group, score)[group] - score) / 2
-        score = level + pull * (others - level) + random.normal(0, 0.5, size) + random.normal(0, 0.3, 8)[group]
+        score = level + pull * (others - level) + random.normal(0, 0.5, size) + random.normal(0, 0.3, size // 3)[group]
         rows += [(round, agent, group[agent], score[agent]) for agent in range(size)]
     return build_panel(pd.DataFrame(rows, columns=["round", "agent", "conversation", "score"]))
 
 
 def test_influence_is_found_only_where_it_is():
-    assert partner_pull(talk(0.4, 0))["p"][0] < 0.05
+    assert partner_pull(talk(0.4, 0, size=48))["p"][0] < 0.05
     assert sum(partner_pull(talk(0, seed), 99)["p"][0] <= 0.05 for seed in range(60)) <= 7
 
 

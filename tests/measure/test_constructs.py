@@ -102,6 +102,7 @@ def test_no_prompt_of_another_language_has_english(study, server, language, cont
     questions = [{"id": "q", "type": "choice", "text": "Tee?", "options": ["A1", "B1"]}]
     study(
         language=language,
+        model__stop_early=False,
         constructs=["hexaco", "dark_triad", "values", {"id": "x", "low": "kalt", "high": "heiß"}],
         population={"size": 3},
         conversation=talk | {"topic": "Tee", "moderator": {"guide": "Tee?"}},

@@ -72,7 +72,7 @@ def test_a_registered_back_end_runs_a_study(study, echo):
 
 
 def test_a_call_is_made_once_and_read_back_whole(store, echo):
-    echo.reply = Reply("Yes", Status.OK, {"Yes": 0.75, "No": 0.25}, True, 7, 3, {"dropped": ["seed"]}, 2, 4)
+    echo.reply = Reply("Yes", Status.OK, {"Yes": 0.75, "No": 0.25}, True, 7, 3, {"thought": True}, 2, 4)
     request, told = Choose(Prompt("", "Cold?")), []
     assert complete(store, request, on_call=told.append) == complete(store, request, on_call=told.append) == echo.reply
     assert (len(echo.requests), len(told), store.spent()) == (1, 1, 10)

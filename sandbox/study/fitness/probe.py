@@ -40,7 +40,7 @@ def probe_model(
         raise InputError(f"{spec.id} can only judge", "Check it with `sandbox agreement`, or give a chat model")
     rows = []
     with open_models(out, max_cost=max_cost) as models, progress_bar("Probing", len(_CHECKS), progress) as advance:
-        examiner = Examiner(spec, models, context)
+        examiner = Examiner(spec.model_copy(update={"stop_early": False}), models, context)
         for check in _CHECKS:
             rows.append({"check": check.__name__, **wait_for(check(examiner))._asdict()})
             advance(1)
