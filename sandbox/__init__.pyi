@@ -8,6 +8,7 @@ from .analysis.humans import HumanFile as HumanFile
 from .analysis.power import sample_sizes as sample_sizes
 from .analysis.powered import powered_estimates as powered_estimates
 from .analysis.powered import prediction_powered as prediction_powered
+from .analysis.rating_sheet import rating_sheet as rating_sheet
 from .characters.audit.summary import audit as audit
 from .characters.experiences import write_experiences as write_experiences
 from .characters.interview import Interview as Interview

@@ -11,7 +11,7 @@ from sandbox.personas.constructs import Construct
 from sandbox.scenario.frozen import differences
 
 PLACEBO = "placebo"
-_JUDGED = ("behavior", "probe")
+JUDGED = ("behavior", "probe")
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,13 @@ class Conditions:
 
     settings: Mapping[str, dict[str, Any]] = field(default_factory=dict)
     constructs: Mapping[str, Mapping[str, Construct]] = field(default_factory=dict)
+    later_measures: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+
+    def judge(self, condition: str, method: str) -> str:
+        """Return the id of the judge behind a method, such as `behavior` or `behavior:LABEL`."""
+        if label := method.partition(":")[2]:
+            return self.later_measures.get(label, {}).get("judge", "")
+        return _judge_id(self.settings[condition])
 
     def placebos(self, panel: pd.DataFrame) -> dict[str, str]:
         """Return the placebo of each condition that is not one: its own share, or else the one most like it.
@@ -48,7 +55,7 @@ class Conditions:
         notes, method, traits = [], rows["method"].iloc[0], rows["trait"].unique()
         ours, theirs = ([self.constructs[cell].get(trait) for trait in traits] for cell in cells)
         judges = [_judge(self.settings[cell]) for cell in cells]
-        if method in _JUDGED and judges[0] != judges[1] and not all(one and one.is_rule for one in ours):
+        if method in JUDGED and judges[0] != judges[1] and not all(one and one.is_rule for one in ours):
             notes.append(f"scored by different judges ({' and '.join(judges)}): use `sandbox rejudge` with one")
         if list(map(_definition, ours)) != list(map(_definition, theirs)):
             notes.append("the two conditions define this construct differently")
@@ -62,6 +69,10 @@ def _definition(construct: Construct | None) -> object:
     return construct and construct.model_dump(exclude={"correlations", "positive", "aliases", "opposites"})
 
 
+def _judge_id(settings: dict[str, Any]) -> str:
+    return str((settings["judge"] or settings["model"])["id"])
+
+
 def _judge(settings: dict[str, Any]) -> str:
-    judge = (settings["judge"] or settings["model"])["id"]
+    judge = _judge_id(settings)
     return f"{judge} with {settings['calibration']}" if settings["calibration"] else judge

@@ -1,6 +1,6 @@
 """Every table of drift, by name, from a run or from a file of scores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -14,14 +14,17 @@ from sandbox.analysis import (
     curves,
     distances,
     influence,
+    rated_drift,
     shape,
     slopes,
     spread,
     talk,
     ties,
+    trust,
 )
 from sandbox.analysis.conditions import Conditions
 from sandbox.analysis.panel import CONTROLS, SURVEY, build_panel
+from sandbox.analysis.rating_sheet import rated_constructs, read_sheets, spoken_turns
 from sandbox.analysis.scores import read_traits, repeated_answers, timed_by_turn, with_own_turns
 from sandbox.errors import InputError, suggest, warn
 from sandbox.personas.traits import HIGHEST, LOWEST, TRAITS
@@ -37,10 +40,15 @@ class Drift:
     """Drift in a run, in a file of scores, or in a data frame shaped like the `traits` table.
 
     `reference` is the condition that others are compared with. `by` counts time in rounds, or in an agent's own turns.
+    `ratings` are filled copies of the run's rating sheet, for the tables `rated`, `raters` and `trust`.
     """
 
     def __init__(
-        self, source: Run | pd.DataFrame | str | Path, reference: str | None = None, by: str = "round"
+        self,
+        source: Run | pd.DataFrame | str | Path,
+        reference: str | None = None,
+        by: str = "round",
+        ratings: str | Path | Sequence[str | Path] = (),
     ) -> None:
         if by not in _TIMES:
             raise InputError(f"time cannot be counted by {by!r}", suggest(by, _TIMES))
@@ -51,6 +59,7 @@ class Drift:
         ):
             raise InputError(f"the data frame has no column {absent[0]!r}", f"Give {by}, agent and score")
         self._source, self._reference, self._by = source, reference, by
+        self._sheets = [Path(ratings)] if isinstance(ratings, str | Path) else list(map(Path, ratings))
         self._tables: dict[str, pd.DataFrame] = {}
 
     def table(self, name: str = "slopes") -> pd.DataFrame:
@@ -64,16 +73,22 @@ class Drift:
     @cached_property
     def panel(self) -> pd.DataFrame:
         """A row for each agent, time, method and trait."""
-        run = self._source
-        if not isinstance(run, Run):
-            return build_panel(timed_by_turn(run) if self._by == "turn" else run, by=self._by)
+        return self._as_panel(self._scores())
+
+    def _scores(self) -> pd.DataFrame:
+        if not isinstance(run := self._source, Run):
+            return (timed_by_turn(run) if self._by == "turn" else run).reset_index(drop=True)
         parts = [part for part in (run.table("traits", _SCORE), self._answers) if len(part)]
         if not parts:
             fix = "Add some with `sandbox rejudge`, or ask a survey in two waves"
             raise InputError("this run has no trait scores", fix, str(run.path))
-        scores = self._timed(pd.concat(parts, ignore_index=True))
+        return self._timed(pd.concat(parts, ignore_index=True))
+
+    def _as_panel(self, scores: pd.DataFrame, carried: Mapping[str, str] | None = None) -> pd.DataFrame:
+        if not isinstance(run := self._source, Run):
+            return build_panel(scores, by=self._by, carried=carried)
         agents = run.table("agents", ["agent", *TRAITS, "assigned", *CONTROLS])
-        return build_panel(scores, agents, run.table("groups", ["round", "conversation", "agent"]), self._by)
+        return build_panel(scores, agents, run.table("groups", ["round", "conversation", "agent"]), self._by, carried)
 
     @property
     def has_scores(self) -> bool:
@@ -106,7 +121,32 @@ class Drift:
         if not isinstance(run := self._source, Run):
             return Conditions()
         settings = run.manifest.conditions
-        return Conditions(settings, {name: thaw_constructs(one, run.path) for name, one in settings.items()})
+        constructs = {name: thaw_constructs(one, run.path) for name, one in settings.items()}
+        return Conditions(settings, constructs, run.manifest.later_measures)
+
+    @cached_property
+    def _ratings(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Every spoken turn with its scores and mean ratings, and each rater's own."""
+        if not isinstance(run := self._source, Run):
+            raise InputError("ratings are of a run's turns", "Give the run folder instead of a file")
+        if not self._sheets:
+            raise InputError("this table needs people's ratings", "Fill in a `sandbox sheet`, and add --ratings FILE")
+        ratings = read_sheets(self._sheets, turns := spoken_turns(run), rated_constructs(run))
+        return rated_drift.rated_turns(self._timed(turns), run.table("traits", _SCORE), ratings), ratings
+
+    def _rated(self) -> pd.DataFrame:
+        turns, time = self._ratings[0], "own_turn" if self._by == "turn" else "round"
+        rated_drift.warn_if_uneven(turns, time)
+        panel = self._as_panel(rated_drift.with_stand_ins(turns, time), rated_drift.CARRIED)
+        return rated_drift.rated_drift(panel, self._reference)
+
+    def _trust(self) -> pd.DataFrame:
+        windows = {name: one.get("judge_window", 1) for name, one in self._conditions.settings.items()}
+        panel = self._as_panel(trust.with_halves(self._scores(), windows), trust.HALVES)
+        placebos = contrasts.placebos_of(panel, self._reference, self._conditions)
+        tests = {False: self.table("slopes")["p"].count(), True: self.table("placebo")["p"].count()}
+        raters = rated_drift.rater_agreement(*self._ratings, between_raters=False) if self._sheets else None
+        return trust.trust(panel, self._conditions, placebos, tests, raters)
 
     def _timed(self, scores: pd.DataFrame) -> pd.DataFrame:
         if self._by == "round":
@@ -176,6 +216,9 @@ TABLES: dict[str, Callable[[Drift], pd.DataFrame]] = {
         drift.panel, drift.panel.groupby("series")["size"].transform("mean").round()
     ),
     "agreement": lambda drift: agreement.method_agreement(drift.panel),
+    "trust": Drift._trust,
+    "rated": Drift._rated,
+    "raters": lambda drift: rated_drift.rater_agreement(*drift._ratings),
     "costs": Drift._costs,
     "breaks": lambda drift: breaks.breaks(drift.stored("turns")),
     "survival": lambda drift: breaks.survival(drift.stored("turns")),

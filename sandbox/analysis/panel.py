@@ -1,6 +1,6 @@
 """Trait scores as a panel: a row for each agent, round, method and trait."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,7 +38,11 @@ def take(values: pd.Series, positions: np.ndarray) -> np.ndarray:
 
 
 def build_panel(
-    traits: pd.DataFrame, agents: pd.DataFrame | None = None, groups: pd.DataFrame | None = None, by: str = "round"
+    traits: pd.DataFrame,
+    agents: pd.DataFrame | None = None,
+    groups: pd.DataFrame | None = None,
+    by: str = "round",
+    carried: Mapping[str, str] | None = None,
 ) -> pd.DataFrame:
     """Average each agent's scores within a round, and add what the analyses need.
 
@@ -48,11 +52,13 @@ def build_panel(
     Controls that share a condition with others become the condition `NAME/CONTROL`, and `cell` keeps `NAME`.
 
     By turn, the time axis `round` holds `own_turn`, and `stretch` cuts it into sixths. `played` is the true round.
+    `carried` names further columns to keep, each with its way of pooling.
     """
     rows = traits.assign(**{name: value for name, value in DEFAULTS.items() if name not in traits})
     rows = rows.assign(score=rows["score"].astype(float), **{name: in_order(rows[name]) for name in {*KEYS, *PERSON}})
     rows = rows.assign(played=rows["round"], round=rows["own_turn" if by == "turn" else "round"])
-    panel = rows.groupby([*KEYS, "replicate", "agent", "round"]).agg({"score": "mean", "played": "min"}).reset_index()
+    pooling = {"score": "mean", "played": "min", **(carried or {})}
+    panel = rows.groupby([*KEYS, "replicate", "agent", "round"]).agg(pooling).reset_index()
     _add_conversations(panel, rows if groups is None else groups.assign(played=groups["round"]))
     _add_assignments(panel, agents)
     panel["series"] = panel.groupby([*KEYS, "replicate", "agent"], sort=False).ngroup()

@@ -20,6 +20,7 @@ from sandbox.files.templates import Templates
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Choose, Generate, Models, Prompt
 from sandbox.llm.loop import wait_for
+from sandbox.llm.second_ask import choose
 from sandbox.llm.spec import ModelSpec
 from sandbox.measure.readings import RATINGS, expected_rating
 from sandbox.memory.stream import terms
@@ -140,7 +141,7 @@ class Interview:
         async def rate(criterion: str) -> float | None:
             values = {"name": self.profile.name, "passages": passages, "exchanges": exchanges, "criterion": criterion}
             request = Choose(Prompt("", Templates().render("character_rating", **values)), RATINGS)
-            rating = expected_rating(await judge.choose(call._replace(purpose="rating"), request))
+            rating = expected_rating(await choose(judge, call._replace(purpose="rating"), request, Templates()))
             return None if isinstance(rating, str) else rating
 
         dimensions = character_words().dimensions

@@ -2,22 +2,23 @@
 
 import inspect
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 
 from sandbox.engine.context import History, as_history, latest_within
 from sandbox.engine.leaks import assistant_voice, recites_card, repetition
+from sandbox.engine.names import last_named
 from sandbox.engine.participant import Moment, Participant
 from sandbox.engine.remedies import most_in_character
 from sandbox.engine.rows import Turn
 from sandbox.engine.speech import PASSED, SpeechContext, Utterance, read_speech, speech_request
+from sandbox.engine.speech_words import SpeechWords
 from sandbox.engine.turn_taking import Floor
 from sandbox.errors import InputError
 from sandbox.files.packs import CommonWords
-from sandbox.files.words import whole_word
 from sandbox.llm.interface import CallId, Choose, Prompt, Status
+from sandbox.llm.second_ask import choose
 from sandbox.measure.judges import Judge
 from sandbox.memory.knowledge import retrieve
 from sandbox.memory.stream import Memory
@@ -168,22 +169,17 @@ class Dialogue:
         user = self.settings.templates.render("volunteer", topic=self.topic, transcript=self._transcript())
         call = CallId(self.round, member.id, "volunteer", str(len(self.turns) + 1))
         words = self.settings.templates.words(CommonWords)
-        request = Choose(Prompt(member.card, user), (words.yes, words.no), is_refusal=words.is_refusal)
-        reply = await member.voice.choose(call, request)
+        request = Choose(Prompt(member.card, user), (words.yes, words.no))
+        reply = await choose(member.voice, call, request, self.settings.templates)
         return reply.probabilities[words.yes] if reply.probabilities else 0.5
 
     def _transcript(self) -> list[tuple[str, str]]:
         return [(memory.speaker, memory.text) for memory in self._heard[-TURNS_IN_PROMPT:]]
 
     def _addressee(self, speaker: Participant, text: str) -> Participant | None:
-        """Return the member who is named last, in full or by a first name that nobody else here has."""
-        firsts = [member.name.partition(" ")[0] for member in self.members]
-        named = []
-        for member, first in zip(self.members, firsts, strict=True):
-            name = first if firsts.count(first) == 1 else member.name
-            if member is not speaker and name in text:
-                named += [(found.start(), member) for found in re.finditer(whole_word(name), text)]
-        return max(named, key=lambda pair: pair[0])[1] if named else None
+        names, words = [member.name for member in self.members], self.settings.templates.words(SpeechWords)
+        place = last_named(text, names, self.members.index(speaker), words)
+        return None if place is None else self.members[place]
 
     def _add(self, speaker: str, name: str, text: str, role: str) -> Turn:
         number = len(self.turns) + 1

@@ -1,11 +1,9 @@
 """Parting spoken words from what a model writes around them: stage directions, a narrator's prose, and notes."""
 
 import re
-from functools import cached_property
 
-from pydantic import Field
-
-from sandbox.files.packs import Words
+from sandbox.engine.names import mentions, short_names
+from sandbox.engine.speech_words import SpeechWords
 from sandbox.files.prose import sentences
 
 _CLOSERS = "\"”“»」』’'*_)\\]"
@@ -15,35 +13,6 @@ _ASIDES = r"(?:(?:\*[^*\n]+\*|\([^()]*\)|\uff08[^\uff08\uff09]*\uff09|\[[^\[\]]*
 _BETWEEN_SENTENCES = re.compile(rf"(?m)(?:^|(?<=[.!?…。！？\"”“»」]))[ \t]*{_ASIDES}\.?(?![ \t]*[,;:.!?'’a-zà-ÿ-])")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3})(?=[^\s*])([^*\n]+)(?<=\S)\1(?![\w*])")
 _SPOKEN_END = tuple(".!?…,—–。！？、\uff0c")
-
-
-class SpeechWords(Words):
-    """The English file explains the keys."""
-
-    file = "speech"
-    end_mark: str
-    pass_mark: str
-    colons: str = Field(min_length=1)
-    before_label: re.Pattern[str]
-    opening_quotes: str = Field(min_length=1)
-    closing_quotes: str = Field(min_length=1)
-    personal: re.Pattern[str]
-    preamble: re.Pattern[str]
-    note: re.Pattern[str]
-
-    @cached_property
-    def marks(self) -> re.Pattern[str]:
-        return re.compile(rf"\[\s*({re.escape(self.end_mark)}|{re.escape(self.pass_mark)})\s*\]", re.IGNORECASE)
-
-    @cached_property
-    def quotation(self) -> re.Pattern[str]:
-        """One that is left open runs to the end."""
-        opening, closing = re.escape(self.opening_quotes), re.escape(self.closing_quotes)
-        return re.compile(rf"[{opening}]([^{opening}{closing}]*)(?:[{closing}]|\Z)")
-
-    @cached_property
-    def quoted(self) -> re.Pattern[str]:
-        return re.compile(rf"\A{self.quotation.pattern}\Z")
 
 
 def whole_sentences(text: str) -> str:
@@ -80,7 +49,8 @@ def _quotations(text: str, name: str, words: SpeechWords) -> tuple[str, int] | N
     if not inside or (not inside[0].endswith(_SPOKEN_END) and not outside[1].startswith(",")):
         return None
     lead = outside[0].strip()
-    is_narrated = (name.partition(" ")[0] in lead or lead.startswith("*")) and not words.personal.search(lead)
+    is_named = any(mentions(form, lead, words) for form in (name, *short_names(name, words)))
+    is_narrated = (is_named or lead.startswith("*")) and not words.personal.search(lead)
     runs_on = len(inside) == 1 and len(sentences(line := outside[1].partition("\n")[0])) > 1
     if (lead and not is_narrated) or (not lead and runs_on and words.personal.search(sentences(line)[-1])):
         return None
@@ -97,6 +67,7 @@ def _quotations(text: str, name: str, words: SpeechWords) -> tuple[str, int] | N
 
 def _not_about(name: str, text: str, words: SpeechWords) -> tuple[str, int]:
     """Drop sentences that tell of the speaker in the third person."""
-    about = re.compile(rf"(?:{re.escape(name)}|{re.escape(name.partition(' ')[0])})(?:['’]s)?,? [a-zà-ÿ]\w+\b.*\.")
+    forms = [form for form in (name, *short_names(name, words)[:1]) if form not in words.everyday_names]
+    about = re.compile(rf"(?:{'|'.join(map(re.escape, forms)) or '(?!)'})(?:['’]s)?,? [a-zà-ÿ]\w+\b.*\.")
     said = [one for one in sentences(text) if not about.fullmatch(one) or words.personal.search(one)]
     return (" ".join(said), removed) if (removed := len(sentences(text)) - len(said)) else (text, 0)

@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sandbox.engine.narration import SpeechWords, whole_sentences, without_narration
+from sandbox.engine.names import label_pattern
+from sandbox.engine.narration import whole_sentences, without_narration
+from sandbox.engine.speech_words import SpeechWords
 from sandbox.files.packs import CommonWords
 from sandbox.files.templates import Templates
 from sandbox.llm.interface import Reply, Status
-from sandbox.llm.replies import without_thoughts
+from sandbox.llm.replies import without_any_thought, without_thoughts
 
 PASSED = "passed"
 
@@ -37,7 +39,7 @@ def read_line(
     'Fine by me.'
     """
     templates = templates or Templates()
-    words, raw = templates.words(SpeechWords), without_thoughts(reply.text)
+    words, raw = templates.words(SpeechWords), (without_any_thought if tidy else without_thoughts)(reply.text)
     is_cut = reply.status is Status.CUT_OFF
     if reply.status is not Status.OK and not (is_cut and tidy):
         return Utterance("", reply.status.value, raw=raw if is_cut or reply.status is Status.REFUSED else None)
@@ -62,14 +64,9 @@ def read_line(
 
 def _own_part(text: str, name: str, others: Sequence[str], words: SpeechWords) -> tuple[str, bool]:
     """Return the text between the speaker's own label and any further one, and whether there is a further one."""
-    if not any(colon in text for colon in words.colons):
+    if own_label := label_pattern([name], text, words):
+        text = re.sub(rf"\A\W*{own_label}", "", text)
+    if not (label := label_pattern([name, *others], text, words)):
         return text, False
-    text = re.sub(rf"\A\W*{_label([name], words)}", "", text)
-    own, *rest = re.split(
-        rf"(?:^|\n|{words.before_label.pattern})[ *]*{_label([name, *others], words)}", text, maxsplit=1
-    )
+    own, *rest = re.split(rf"(?:^|\n|{words.before_label.pattern})[ *]*{label}", text, maxsplit=1)
     return own, bool(rest)
-
-
-def _label(names: Sequence[str], words: SpeechWords) -> str:
-    return rf"(?:{'|'.join(map(re.escape, names))})(?: \([^)\n]*\))?\**[{re.escape(words.colons)}]\**\s*"

@@ -38,6 +38,8 @@ class CommonWords(Words):
     yes_or_no: str
     refusal: re.Pattern[str]
     """Matches the start of a stock refusal, in lower case."""
+    answer_key: str = Field(pattern=r"^[a-z_]+$")
+    """The key of a reply in JSON. Providers take only plain letters here."""
     letters: str = Field(min_length=2)
     decimal_mark: Literal[".", ","]
     unit_separator: str

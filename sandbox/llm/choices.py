@@ -1,4 +1,4 @@
-"""Reading a choice from a server's reply: by log-probabilities, or else by the option that it names."""
+"""Reading a choice from the log-probabilities of a server's reply."""
 
 import math
 import re
@@ -10,19 +10,18 @@ Tokens = Sequence[Mapping[str, Any]]
 
 _DECORATION = " \t\n\"'*_`([.,:;!)]¡¿"
 _LEAST_MASS = 0.01
-_END_OF_THOUGHT = re.compile(r"</(?:think|thinking|reasoning|thought)>|\[/THINK\]|<\|message\|>", re.I)
+_END_OF_THOUGHT = re.compile(r"</(?:think|thinking|reasoning|thought)>|\[/THINK\]|<\|message\|>|<channel\|>", re.I)
+_RUNS_ON = re.compile(r"\W*(?:([^\W\d]+)\**(?: +|/)\w|\d\**(?:\.? +\W?\w(?<! \(\w)|[^\w\n]{0,3}\d))")
 
 
-def written_option(options: Sequence[str], text: str) -> str | None:
-    """Return the option that a text opens with, or the only one that it names if that is its last word."""
-    words = re.findall(r"-?\w+(?:\.\d+)?", text.casefold())
-    named = [option for option in options if option.casefold() in words]
-    opening = [
-        option for option in named if re.match(rf"\W*{re.escape(option)}\W*?(?:[,!\n]|\.(?!\d)|/\d)", text, re.I)
-    ]
-    if not opening and (len(named) != 1 or (len(words) > 1 and words[-1] != named[0].casefold())):
-        return None
-    return (opening or named)[0]
+def runs_on(options: Sequence[str], text: str) -> bool:
+    """Say whether a text only opens like an option, so that its first token's probabilities are not the answer's.
+
+    >>> [runs_on(("No", "1"), text) for text in ("No idea", "10", "1.5", "1. Lively", "No, since", "1 (low)")]
+    [True, True, True, True, False, False]
+    """
+    found = _RUNS_ON.match(text)
+    return found is not None and (not found[1] or found[1].casefold() in map(str.casefold, options))
 
 
 def answer_tokens(tokens: Tokens, answer: str, thought: bool) -> Tokens:

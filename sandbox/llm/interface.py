@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, Protocol
 
-from sandbox.files.packs import CommonWords, load_pack
+from sandbox.files.packs import CommonWords, Pack, load_pack
 from sandbox.llm.spec import ModelSpec
 
 
@@ -55,6 +55,8 @@ class Generate:
     """A prompt to steer away from, by the model's `guidance`."""
     is_usable: "Callable[[Reply], bool] | None" = field(default=None, repr=False, compare=False)
     """Whether the caller can read a reply, so that a run stops early if it mostly cannot. Default: by its status."""
+    has_second_ask: bool = field(default=False, repr=False, compare=False)
+    """As for `Choose`."""
 
 
 def _yes_and_no() -> tuple[str, str]:
@@ -68,8 +70,10 @@ class Choose:
 
     prompt: Prompt
     options: tuple[str, ...] = field(default_factory=_yes_and_no)
-    is_refusal: Callable[[str], bool] | None = field(default=None, repr=False, compare=False)
-    """Tells a refusal from an unreadable reply, in the prompt's language. Default: in English."""
+    pack: Pack | None = field(default=None, repr=False, compare=False)
+    """In whose language a written reply is read. Default: English."""
+    has_second_ask: bool = field(default=False, repr=False, compare=False)
+    """Whether a reply that cannot be read will be asked for again, so that it is no ground for stopping early."""
 
 
 class Status(StrEnum):
@@ -104,6 +108,8 @@ class Reply:
     """The part of `output_tokens` that was thought."""
     cached_tokens: int | None = None
     """The part of `input_tokens` that the provider read from its cache."""
+    reading: str | None = None
+    """JSON of the `value` and `missing_reason` that an earlier release took from this reply. They stand."""
     cache_write_tokens: int | None = None
     """The part that it wrote to its cache, which can cost more. It counts in the cost, and is not stored."""
 

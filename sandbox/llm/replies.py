@@ -7,12 +7,16 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sandbox.files.packs import CommonWords, load_pack
-from sandbox.llm.choices import Tokens, answer_tokens, option_shares, written_option
+from sandbox.llm.choices import Tokens, answer_tokens, option_shares, runs_on
 from sandbox.llm.interface import Choose, Generate, Reply, Status
+from sandbox.llm.reading import Reader
 
+HAS_LOGPROBS = "has_logprobs"
+"""In `sent`: a choice that could not be read came with log-probabilities."""
 _THOUGHTS = re.compile(r"\A.*</(?:think|thinking|reasoning)>|<(?:think|thinking|reasoning)>.*\Z", re.S | re.I)
 _OTHER_THOUGHTS = re.compile(
-    r"\A.*(?:</thought>|\[/THINK\]|<\|channel\|>final<\|message\|>)|\A\s*(?:<thought>|\[THINK\]|<\|channel\|>analysis).*\Z",
+    r"\A.*(?:</thought>|\[/THINK\]|<\|channel\|>final<\|message\|>|<channel\|>)"
+    r"|\A\s*(?:<thought>|\[THINK\]|<\|channel\|>analysis|<\|channel>thought).*\Z",
     re.S,
 )
 _FENCE = re.compile(r"```\w*\s*(.*?)```", re.S)
@@ -31,6 +35,11 @@ def without_thoughts(text: str) -> str:
     '5'
     """
     return (_THOUGHTS.sub("", text) if "<" in text else text).strip()
+
+
+def without_any_thought(text: str) -> str:
+    """Return the text without a reasoning block in tags, in brackets or in a channel of its own."""
+    return without_thoughts(_OTHER_THOUGHTS.sub("", text))
 
 
 def is_refusal(text: str) -> bool:
@@ -79,7 +88,7 @@ class Completion:
 
     def reply(self, request: Generate | Choose, sent: Mapping[str, Any]) -> Reply:
         """Return it without its thought. A token count that is no number raises ValueError."""
-        spoken = without_thoughts(_OTHER_THOUGHTS.sub("", self.text))
+        spoken = without_any_thought(self.text)
         text = self.text if spoken == self.text.strip() else spoken
         has_thought = self.shows_thought or text != self.text or bool(_count(self.reasoning_tokens))
         notes = {"thought": has_thought, "response_format": "response_format" in sent and "json_schema"}
@@ -113,17 +122,20 @@ def _count(given: Any) -> int | None:
 
 
 def as_choice(reply: Reply, request: Choose, tokens: Tokens) -> Reply:
-    """Return a written reply as a choice: by its `tokens`' log-probabilities, or else by the option that it names."""
+    """Return a written reply as a choice: by its `tokens`' log-probabilities, or else by the option that it is."""
     if reply.status not in (Status.OK, Status.CUT_OFF):
         return reply
-    text = without_thoughts(reply.text)
-    if shares := option_shares(request.options, answer_tokens(tokens, text, "thought" in reply.sent)):
+    text, is_cut = without_any_thought(reply.text), reply.status is Status.CUT_OFF
+    reader, options = Reader(request.pack or load_pack()), request.options
+    shares = option_shares(options, answer_tokens(tokens, text, "thought" in reply.sent))
+    if shares and (not runs_on(options, text) or reader.choice(text, options, is_cut)):
         return replace(reply, status=Status.OK, probabilities=shares, soft=True)
-    if (request.is_refusal or is_refusal)(text):
+    if (chosen := reader.choice(text, options, is_cut)) is not None:
+        return replace(reply, status=Status.OK, probabilities={one: float(one == chosen) for one in options})
+    if reader.common.is_refusal(text):
         return replace(reply, status=Status.REFUSED)
-    if (chosen := written_option(request.options, text)) is None:
-        return replace(reply, status=Status.CUT_OFF if reply.status is Status.CUT_OFF else Status.UNREADABLE)
-    return replace(reply, status=Status.OK, probabilities={one: float(one == chosen) for one in request.options})
+    notes = {HAS_LOGPROBS: True} if any(token.get("top_logprobs") for token in tokens) else {}
+    return replace(reply, status=Status.CUT_OFF if is_cut else Status.UNREADABLE, sent={**reply.sent, **notes})
 
 
 def token_limit(request: Generate | Choose, reasoning_tokens: int) -> int:

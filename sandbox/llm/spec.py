@@ -68,6 +68,8 @@ class ModelSpec(Section):
     """How often a passing error (429, 5xx, a lost connection) is retried, with backoff."""
     on_failure: Literal["stop", "skip"] = "stop"
     """When the retries run out or one call is rejected: `stop` the run, or `skip` the call, stored as failed."""
+    second_ask: bool = True
+    """Ask once more when a written answer or rating cannot be read, showing the reply and the form that is wanted."""
     stop_early: bool = True
     """Stop when most of the first replies of a kind are unusable."""
     requests_per_minute: float | None = Field(None, gt=0)

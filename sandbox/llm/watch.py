@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from sandbox.errors import Stopped
 from sandbox.llm.interface import CallId, Choose, Generate, Reply, Status
+from sandbox.llm.second_ask import is_unread
 from sandbox.llm.spec import ModelSpec
 
 FIRST_OF_A_MODEL = 24
@@ -43,6 +44,11 @@ class NothingUsable(Stopped):
 
     purpose: str | None = None
     """The kind of call, or None for every kind."""
+
+
+def awaits_second_ask(request: Generate | Choose, reply: Reply) -> bool:
+    """Say whether the reply counts neither way, since the second ask will tell."""
+    return request.has_second_ask and is_unread(reply.status, reply.text)
 
 
 def cause_of(request: Generate | Choose, reply: Reply) -> str | None:

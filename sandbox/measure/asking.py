@@ -5,6 +5,7 @@ import json
 from sandbox.files.packs import CommonWords, Words
 from sandbox.files.templates import Templates
 from sandbox.llm.interface import CallId, Choose, Model, Prompt
+from sandbox.llm.second_ask import choose
 from sandbox.measure.readings import RATINGS, Reading, expected_rating, log_odds
 
 
@@ -28,14 +29,13 @@ def about_text(templates: Templates, template: str, text: str, **values: object)
 async def ask_yes_no(model: Model, call: CallId, prompt: Prompt, templates: Templates) -> Reading:
     """Return the log-odds of Yes."""
     words = templates.words(CommonWords)
-    reply = await model.choose(call, Choose(prompt, (words.yes, words.no), is_refusal=words.is_refusal))
+    reply = await choose(model, call, Choose(prompt, (words.yes, words.no)), templates)
     return log_odds(reply, words.yes, words.no)
 
 
 async def ask_rating(model: Model, call: CallId, prompt: Prompt, templates: Templates) -> Reading:
     """Return the expected rating on 1 to 7."""
-    request = Choose(prompt, RATINGS, is_refusal=templates.words(CommonWords).is_refusal)
-    return expected_rating(await model.choose(call, request))
+    return expected_rating(await choose(model, call, Choose(prompt, RATINGS), templates))
 
 
 def part_of(call: CallId, *parts: str | int) -> CallId:

@@ -14,7 +14,8 @@ from sandbox.files.words import filled, whole_word
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.entailment import LABELS
 from sandbox.llm.interface import CallId, Choose, Generate, Model, Prompt, Reply, Status
-from sandbox.llm.replies import without_thoughts
+from sandbox.llm.replies import without_any_thought
+from sandbox.llm.second_ask import choose
 from sandbox.llm.spec import ModelSpec
 from sandbox.measure.asking import part_of
 from sandbox.measure.readings import Reading, failure, mean_of_most
@@ -104,8 +105,8 @@ async def contradiction(judge: Model, call: CallId, first: str, second: str, tem
     else:
         common = templates.words(CommonWords)
         user = templates.render("audit_contradiction", first=_quoted(first), second=_quoted(second))
-        request = Choose(Prompt("", user), (common.yes, common.no), is_refusal=common.is_refusal)
-    reply = await judge.choose(call, request)
+        request = Choose(Prompt("", user), (common.yes, common.no))
+    reply = await choose(judge, call, request, templates)
     return reply.probabilities[request.options[0]] if reply.probabilities else failure(reply)
 
 
@@ -176,7 +177,7 @@ def _read(reply: Reply, templates: Templates, name: str = "") -> tuple[str, str]
     """Return a reply's words, or else why it has none."""
     if reply.status is not Status.OK:
         return "", reply.status.value
-    text = without_thoughts(reply.text).strip().removeprefix(f"{name}:").strip(' \n"“”„«»')
+    text = without_any_thought(reply.text).removeprefix(f"{name}:").strip(' \n"“”„«»')
     if templates.words(CommonWords).is_refusal(text):
         return "", Status.REFUSED.value
     return (text, "") if any(map(str.isalnum, text)) else ("", Status.EMPTY.value)

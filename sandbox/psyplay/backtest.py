@@ -1,16 +1,18 @@
 """Back-testing: a judge who sees no card says High, Low or Not Sure of each speaker and trait."""
 
 import json
-import re
 from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from sandbox.files.packs import load_pack
 from sandbox.files.templates import Templates
 from sandbox.files.words import filled
 from sandbox.llm.concurrency import map_concurrently
-from sandbox.llm.interface import CallId, Generate, Models, Prompt, Status
-from sandbox.llm.replies import without_thoughts
+from sandbox.llm.interface import CallId, Choose, Generate, Models, Prompt, Status
+from sandbox.llm.reading import Reader
+from sandbox.llm.replies import as_choice, without_any_thought
+from sandbox.llm.second_ask import choose_again
 from sandbox.llm.spec import ModelSpec
 from sandbox.measure.judges import build_judge
 from sandbox.measure.poles import poles
@@ -38,16 +40,14 @@ def verdict_for(value: float) -> str:
     return NOT_SURE if level_of(value) is None else HIGH if value > MIDPOINT else LOW
 
 
-def read_verdict(text: str) -> str | None:
-    """Return the one verdict that a text names.
+def read_verdict(text: str, is_cut: bool = False) -> str | None:
+    """Return the verdict that a text is.
 
     >>> [read_verdict(text) for text in ("**high**", "Not_Sure.", "high or low", "not high")]
     ['High', 'Not Sure', None, None]
     """
-    text = re.sub(r"[\W_]+", " ", without_thoughts(text).casefold())
     verdicts = psyplay_words().verdicts
-    named = {verdicts[word] for word in re.findall(rf"\b(?:{'|'.join(verdicts)})\b", text)}
-    return named.pop() if len(named) == 1 else None
+    return verdicts.get(Reader(load_pack()).choice(without_any_thought(text), list(verdicts), is_cut) or "")
 
 
 def _label(seat: str) -> str:
@@ -81,5 +81,14 @@ class BackTester:
         lines = [(_label(turn.speaker), json.dumps(turn.text, ensure_ascii=False)) for turn in turns]
         values = {"lines": lines, "speaker": _label(speaker), "trait": trait, "low": low.words, "high": high.words}
         prompt = Prompt(self._templates.render("judge_system"), self._templates.render("psyplay_verdict", **values))
-        reply = await self._models.get(self._spec).generate(_CALL, Generate(prompt, 20, temperature=0))
-        return read_verdict(reply.text) if reply.status is Status.OK else None
+        model = self._models.get(self._spec)
+        reply = await model.generate(_CALL, Generate(prompt, 20, temperature=0, has_second_ask=model.spec.second_ask))
+        if reply.status not in (Status.OK, Status.CUT_OFF):
+            return None
+        if verdict := read_verdict(reply.text, reply.status is Status.CUT_OFF):
+            return verdict
+        request = Choose(prompt, (HIGH, LOW, NOT_SURE))
+        shares = (
+            await choose_again(model, _CALL, request, as_choice(reply, request, ()), self._templates)
+        ).probabilities
+        return max(shares, key=shares.__getitem__) if shares else None

@@ -15,7 +15,7 @@ class PsyPlayWords(Words):
     initials: str
     experience_opening: str
     speaker: str
-    verdicts: dict[str, str | None]
+    verdicts: dict[str, str]
     paper: dict[str, float]
     topic_label: str
     topic_examples: tuple[tuple[str, str], ...]

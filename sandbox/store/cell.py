@@ -14,6 +14,7 @@ from sqlmodel import Session, SQLModel, col, create_engine, delete, func, insert
 
 from sandbox.errors import Stopped
 from sandbox.llm.interface import CallId, Reply, Status
+from sandbox.llm.second_ask import is_second
 from sandbox.store.migrations import format_version, migrate, stored_version
 from sandbox.store.tables import TABLES, CallRow, EdgeRow, Row, Rows, StateRow, TraitRow
 
@@ -25,7 +26,7 @@ CALL_COLUMNS = ", ".join(f'"{name}"' for name in CallRow.model_fields if name !=
 _ADD_CALL = f"INSERT OR IGNORE INTO calls ({CALL_COLUMNS}) VALUES ({', '.join('?' * (len(CallRow.model_fields) - 1))})"
 THE_CALL = 'round = ? AND agent = ? AND purpose = ? AND "index" = ? AND model = ?'
 _FIND_CALL = f"""SELECT prompt, reply, status, probabilities, soft, sent, input_tokens, output_tokens,
-    reasoning_tokens, cached_tokens FROM calls WHERE {THE_CALL}"""
+    reasoning_tokens, cached_tokens, reading FROM calls WHERE {THE_CALL}"""
 DISCARDED = "discarded"
 """The purpose of a row that no table rests on: an attempt that was asked again. It is kept for its cost."""
 _DISCARD = f"""UPDATE calls SET purpose = '{DISCARDED}', "index" = purpose || ' ' || "index" || ' #' || id
@@ -39,7 +40,8 @@ def call_values(call: CallId, model: str, prompt: str, reply: Reply, cost: float
     shares = None if reply.probabilities is None else _json(reply.probabilities)
     exchange = (call.purpose, call.agent, model, prompt, reply.text, reply.input_tokens, reply.output_tokens, cost)
     outcome = (reply.status.value, shares, reply.soft, seed, _json(reply.sent))
-    return (*exchange, call.round, call.index, *outcome, reply.reasoning_tokens, reply.cached_tokens)
+    parts = (reply.reasoning_tokens, reply.cached_tokens, is_second(call), reply.reading)
+    return (*exchange, call.round, call.index, *outcome, *parts)
 
 
 @cache

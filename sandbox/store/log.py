@@ -10,7 +10,7 @@ from sandbox.llm.failures import Denied
 from sandbox.llm.interface import CallId, Choose, Generate, Reply
 from sandbox.llm.providers import Provider, Providers
 from sandbox.llm.spec import ModelSpec
-from sandbox.llm.watch import NothingUsable, cause_of
+from sandbox.llm.watch import NothingUsable, awaits_second_ask, cause_of
 from sandbox.seeds import derive_seed
 from sandbox.store.cell import THE_CALL, CallValues, CellStore
 from sandbox.store.paid_call import PaidCall, storable
@@ -121,6 +121,8 @@ class CallLog:
                 error = type(error)(f"at {_named(paid.call)}: {error.problem}", error.fix, error.where)
             self._error = self._error or error
             raise error from error.__cause__
+        if awaits_second_ask(paid.request, reply):
+            return reply
         if not paid.batched and provider.watch.is_on_trial(paid.call):  # A batch is paid for before any of it is seen.
             if cause := cause_of(paid.request, reply):
                 self._unusable.append((paid.call, paid.spec.label))

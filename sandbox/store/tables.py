@@ -150,6 +150,9 @@ class AnswerRow(Row, table=True):
     """JSON object of the randomised factors that this respondent saw."""
     wording: str | None = None
     reply: str | None = None
+    """The last that was read. The table `calls` also has the first."""
+    second_ask: bool = False
+    """Whether the first reply could not be read, and the model was asked again."""
 
 
 class MemoryRow(Row, table=True):
@@ -189,6 +192,10 @@ class CallRow(SQLModel, table=True):
     sent: str = "{}"
     reasoning_tokens: int | None = None
     cached_tokens: int | None = None
+    second_ask: bool = False
+    """Whether it asks again for a reply that could not be read. Its `index` is the first call's, with a suffix."""
+    reading: str | None = None
+    """In a folder of format 1: JSON of the `value` and `missing_reason` that its release read in a written answer."""
     id: int | None = Field(default=None, primary_key=True)
 
 

@@ -14,6 +14,7 @@ from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Choose, Generate, Reply
 from sandbox.llm.loop import wait_for
 from sandbox.llm.prices import cost_of
+from sandbox.llm.second_ask import is_second
 from sandbox.llm.spec import ModelSpec
 from sandbox.llm.tokens import estimate_tokens
 from sandbox.scenario.design import Scenario
@@ -59,6 +60,8 @@ class _Counter:
     tally: _Tally
 
     async def generate(self, call: CallId, request: Generate) -> Reply:
+        if is_second(call):  # Only the filler needs one.
+            return Reply("")
         written = min(request.max_tokens, _SURVEY_REPLY_TOKENS) if call.purpose == "survey" else request.max_tokens // 2
         self.tally.add(self.spec, call, request, written)
         return Reply(f"words of {call.agent} in round {call.round}.{call.index} ".ljust(4 * written, "."))

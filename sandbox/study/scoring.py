@@ -6,10 +6,11 @@ from typing import Any
 
 import pandas as pd
 
+from sandbox.analysis.rating_sheet import first_column, rated_columns
 from sandbox.errors import InputError
 from sandbox.files.documents import Document
 from sandbox.files.packs import ENGLISH
-from sandbox.files.tables import find_column, numbers, read_table, where
+from sandbox.files.tables import read_table, where
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Status
 from sandbox.llm.loop import wait_for
@@ -80,23 +81,14 @@ def read_ratings(
     if low >= high:
         raise InputError(f"the ratings cannot run from {low:g} to {high:g}", "Give --min below --max")
     rated = _instrument(constructs, language).instrument
-    table, ratings = read_table(path, [text] if text else (), ["text", *rated]), {}
-    for name, construct in rated.items():
-        if column := _first(table, [name, *(alias for alias in construct.aliases if len(alias) > 1)]):
-            ratings[name] = numbers(table[column], low, high)
-        elif column := _first(table, construct.opposites):
-            ratings[name] = low + high - numbers(table[column], low, high)
-    wording = text or _first(table, ["text", "realization", "utterance"])
-    if not (ratings and wording):
+    table = read_table(path, [text] if text else (), ["text", *rated])
+    ratings = rated_columns(table, rated, low, high)
+    wording = text or first_column(table, ["text", "realization", "utterance"])
+    if not (len(ratings.columns) and wording):
         raise InputError(
             "this is not a file of ratings", f"Give it a `text` column and any of: {', '.join(rated)}", where(table)
         )
-    rescaled = LOWEST + (pd.DataFrame(ratings) - low) * (HIGHEST - LOWEST) / (high - low)
-    rescaled = rescaled.dropna(how="any" if complete else "all")
+    rescaled = ratings.dropna(how="any" if complete else "all")
     if rescaled.empty:
         raise InputError("no text has its ratings", "Fill them in", where(table))
     return rescaled.groupby(table[wording].rename("text"), sort=False).mean().reset_index()
-
-
-def _first(table: pd.DataFrame, names: Sequence[str]) -> str | None:
-    return next(filter(None, (find_column(table, name) for name in names)), None)

@@ -8,6 +8,7 @@ from sandbox.llm.watch import advice_on
 from sandbox.store.cell import DISCARDED
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
+from sandbox.store.second_asks import second_asks
 
 MUCH_MISSING = 0.1
 _REASONS = {
@@ -94,6 +95,7 @@ def _cost(run: Run) -> str:
 
 def _adjustments(run: Run) -> Iterator[str]:
     """Yield what was changed on the way, and what can still be done about failed calls."""
+    yield from (f"{asks}." for asks in second_asks(run))
     if thought := run.total(f"""SELECT COUNT(*) FROM calls WHERE {_KEPT} AND sent LIKE '%"thought": true%'"""):
         raised = run.total(f"""SELECT COUNT(*) FROM calls WHERE {_KEPT} AND sent LIKE '%"raised_limit"%'""")
         yield f"The model thought in {thought:,} calls; {raised:,} had their token limit raised for it."

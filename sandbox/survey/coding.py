@@ -14,6 +14,7 @@ from sandbox.files.tables import read_table, where
 from sandbox.files.templates import Templates
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Choose, Model, Prompt, Reply, Status
+from sandbox.llm.second_ask import choose
 
 NO_CODE, SEPARATOR = "none", ";"
 _MOST_LETTERS = 19
@@ -67,7 +68,7 @@ class Coder:
 
     async def _ask(self, template: str, options: Sequence[str], **values: object) -> Reply:
         prompt = Prompt(self._templates.render("code_system"), self._templates.render(template, **values))
-        return await self._model.choose(CallId(0, "", "code"), Choose(prompt, tuple(options), self._words.is_refusal))
+        return await choose(self._model, CallId(0, "", "code"), Choose(prompt, tuple(options)), self._templates)
 
     async def _from_a_list(self, shown: Mapping[str, str]) -> Coded:
         """Ask with the codes in both orders, so that a liking for one letter cancels out."""

@@ -1,17 +1,21 @@
 """Taking one answer from a model: drawn from its probabilities, drawn from the chances that it states, or read."""
 
+import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 
 from sandbox.llm.concurrency import map_concurrently
-from sandbox.llm.interface import CallId, Generate, Reply, Status
+from sandbox.llm.interface import CallId, Choose, Generate, Reply, Status
+from sandbox.llm.reading import Reader
+from sandbox.llm.second_ask import choose_again, is_unread, second
 from sandbox.memory.snapshot import Snapshot
 from sandbox.scenario.items import Item
 from sandbox.scenario.routing import Value
 from sandbox.survey.draws import draw_answer
 from sandbox.survey.methods import PROBABILITIES, STATED, STRUCTURED, TEXT, Method
-from sandbox.survey.reading.answers import Reader
+from sandbox.survey.reading.answers import read_amounts, read_answer
 from sandbox.survey.requests import Requests
 from sandbox.survey.sharpening import sharpened
 from sandbox.survey.tempering import tempered
@@ -29,6 +33,7 @@ class Response:
     missing_reason: str | None = None
     probabilities: dict[str, float] | None = None
     reply: str | None = None
+    second_ask: bool = False
 
 
 def can_weigh(item: Item) -> bool:
@@ -53,80 +58,97 @@ class Eliciting:
             return await self._weigh_each(method)
         if can_weigh(item) and len(item.options) <= len(self.requests.words.marks):
             if method.elicit == STATED:
-                return await self._generate(self.requests.stated(self.snapshot, self.shown), self._read_stated)
+                return await self._ask(self.requests.stated(self.snapshot, self.shown), self._read_stated)
             if method.elicit == PROBABILITIES and not item.is_independent:
-                return await self._weigh_letters(method)
-        return await self._write(bool(item.listed) if method.elicit == PROBABILITIES else method.elicit != TEXT)
+                request = self.requests.letters(self.snapshot, self.shown)
+                return await self._ask(request, lambda reply: self._read_letters(reply, method.temper))
+        structured = bool(item.listed) if method.elicit == PROBABILITIES else method.elicit != TEXT
+        request = self.requests.generate(self.snapshot, self.shown, structured)
+        return await self._ask(request, self._read_structured if structured else self._read)
 
-    async def _write(self, structured: bool) -> Response:
-        def read(reply: Reply) -> Response:
-            held_to_schema = structured and "response_format" not in reply.sent.get("dropped", ())
-            return self._read(reply, STRUCTURED if held_to_schema else TEXT)
+    async def _ask(self, request: Generate | Choose, read: Callable[[Reply], Response]) -> Response:
+        """Read the reply, or else that to a second ask. An open answer has no form that could be asked for."""
+        model = self.snapshot.model
+        may_ask_again = model.spec.second_ask and not self.shown.item.is_open
+        request = replace(request, has_second_ask=may_ask_again)
+        reply = await (
+            model.choose(self.call, request) if isinstance(request, Choose) else model.generate(self.call, request)
+        )
+        response = read(reply)
+        if not (may_ask_again and is_unread(response.missing_reason, reply.text)) or reply.reading:
+            return response
+        stated = read == self._read_stated
+        again = self.requests.again(request.prompt, reply.text, self.shown, stated)
+        reply = await model.generate(second(self.call), again)
+        return replace((read if stated else self._read_structured)(reply), second_ask=True)
 
-        return await self._generate(self.requests.generate(self.snapshot, self.shown, structured), read)
+    def _read(self, reply: Reply, elicit: str = TEXT, marks: Sequence[str] | None = None) -> Response:
+        item = self.shown.item
+        if reply.reading:
+            value, reason = itemgetter("value", "missing_reason")(json.loads(reply.reading))
+            value = tuple(json.loads(value)) if value and item.is_listed else value
+        elif reply.status in (Status.OK, Status.UNREADABLE, Status.CUT_OFF) and reply.text:
+            is_cut = reply.status is Status.CUT_OFF
+            value, reason = read_answer(reply.text, item, self.shown.options, self.reader, marks, is_cut)
+        else:
+            value, reason = None, (Status.EMPTY if reply.status is Status.OK else reply.status).value
+        return Response(elicit, value, reason, reply=reply.text)
 
-    async def _generate(self, request: Generate, read: Callable[[Reply], Response]) -> Response:
-        return read(await self.snapshot.model.generate(self.call, request))
+    def _read_structured(self, reply: Reply) -> Response:
+        return self._read(reply, TEXT if "response_format" in reply.sent.get("dropped", ()) else STRUCTURED)
 
-    def _read(self, reply: Reply, elicit: str) -> Response:
-        if reply.status is not Status.OK:
-            return Response(elicit, None, reply.status.value, reply=reply.text)
-        return Response(elicit, *self.reader.answer(reply.text, self.shown.item, self.shown.options), reply=reply.text)
-
-    async def _weigh_letters(self, method: Method) -> Response:
-        reply = await self.snapshot.model.choose(self.call, self.requests.letters(self.snapshot, self.shown))
+    def _read_letters(self, reply: Reply, temper: float) -> Response:
+        """A reply without probabilities is one answer, by its letter or its words."""
         marked, shares = self.requests.marked(self.shown), reply.probabilities
         if reply.status is Status.OK and shares and reply.soft:
-            return self._draw(PROBABILITIES, {one: shares[mark] for mark, one in marked.items()}, method.temper)
-        if reply.status not in (Status.OK, Status.UNREADABLE):
-            return Response(PROBABILITIES, None, reply.status.value, reply=reply.text)
-        return self._read_marked(reply, marked)
-
-    def _read_marked(self, reply: Reply, marked: Mapping[str, str]) -> Response:
-        """Read a reply that gives one answer where probabilities were wanted: by its letter, or else by its words."""
-        item = self.shown.item
-        if item.is_single and (option := self.reader.marked(reply.text, marked)):
-            return Response(TEXT, option, reply=reply.text)
-        value, reason = self.reader.answer(reply.text, item, self.shown.options, lettered=False)
-        return Response(TEXT, value, reason, reply=reply.text)
+            return self._draw(PROBABILITIES, {one: shares[mark] for mark, one in marked.items()}, temper)
+        response = self._read(reply, TEXT, list(marked))
+        return replace(response, elicit=PROBABILITIES) if response.value is None else response
 
     def _read_stated(self, reply: Reply) -> Response:
         item, marked = self.shown.item, self.requests.marked(self.shown)
-        if reply.status is not Status.OK:
-            return self._read(reply, STATED)
-        percents = self.reader.amounts(reply.text, {option: option for option in item.options} | marked)
-        if percents is None and "{" not in reply.text:
-            return self._read_marked(reply, marked)
-        if percents is None or max(percents.values()) > 100:
+        percents = read_amounts(reply.text, marked, self.reader) if reply.status is Status.OK else None
+        if percents is None:
+            response = self._read(reply, TEXT, list(marked))
+            return replace(response, elicit=STATED) if response.value is None else response
+        if max(percents.values()) > 100:
             return Response(STATED, None, Status.UNREADABLE.value, reply=reply.text)
         chances = {option: percents.get(option, 0) / 100 for option in item.options}
         return replace(self._draw(STATED, chances), reply=reply.text)
 
     async def _weigh_each(self, method: Method) -> Response:
-        if isinstance(chances := await self._chances_of_yes(self.snapshot, self.call), Response):
-            return chances
+        own = await self._chances_of_yes(self.snapshot, self.call)
+        if not (chances := own.probabilities):
+            return own
         if method.sharpening:
             nobody = replace(self.snapshot, card=self.requests.words.blank_card)
             blank = await self._chances_of_yes(nobody, self.call._replace(purpose=BLANK_PURPOSE))
-            if isinstance(blank, Response):
+            if not blank.probabilities:
                 return blank
-            chances = sharpened(chances, blank, method.sharpening, self.shown.item.is_independent)
-        return self._draw(PROBABILITIES, chances, method.temper)
+            chances = sharpened(chances, blank.probabilities, method.sharpening, self.shown.item.is_independent)
+        return replace(self._draw(PROBABILITIES, chances, method.temper), second_ask=own.second_ask)
 
-    async def _chances_of_yes(self, snapshot: Snapshot, call: CallId) -> dict[str, float] | Response:
-        """Return the chance of Yes to each option, or a missing answer."""
+    async def _chances_of_yes(self, snapshot: Snapshot, call: CallId) -> Response:
+        """Return the chance of Yes to each option as `probabilities`, or a missing answer."""
+        model = snapshot.model
 
-        async def ask_about(option: str) -> Reply:
-            request = self.requests.weigh(snapshot, self.shown, option)
-            return await snapshot.model.choose(call._replace(index=f"{call.index} {option}"), request)
+        async def ask_about(option: str) -> tuple[Reply, bool]:
+            request, own = (
+                self.requests.weigh(snapshot, self.shown, option),
+                call._replace(index=f"{call.index} {option}"),
+            )
+            first = await model.choose(own, replace(request, has_second_ask=model.spec.second_ask))
+            last = await choose_again(model, own, request, first, self.requests.templates)
+            return last, last is not first
 
         chances, options = {}, self.shown.item.options
-        for option, reply in zip(options, await map_concurrently(ask_about, options), strict=True):
+        replies, asked_again = zip(*await map_concurrently(ask_about, options), strict=True)
+        for option, reply in zip(options, replies, strict=True):
             if not (reply.status is Status.OK and reply.soft and reply.probabilities):
                 reason = Status.UNREADABLE if reply.status is Status.OK else reply.status
-                return Response(PROBABILITIES, None, reason.value, reply=reply.text)
+                return Response(PROBABILITIES, None, reason.value, reply=reply.text, second_ask=any(asked_again))
             chances[option] = reply.probabilities[self.requests.common.yes]
-        return chances
+        return Response(PROBABILITIES, None, probabilities=chances, second_ask=any(asked_again))
 
     def _draw(self, elicit: str, weights: Mapping[str, float], temper: float = 1.0) -> Response:
         item = self.shown.item

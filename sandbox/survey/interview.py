@@ -8,6 +8,7 @@ from functools import partial
 from sandbox.files.templates import Templates
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Model
+from sandbox.llm.reading import Reader
 from sandbox.llm.spec import ModelSpec
 from sandbox.memory.snapshot import Snapshot
 from sandbox.scenario.items import Item, stored
@@ -15,7 +16,6 @@ from sandbox.scenario.survey import SurveySpec
 from sandbox.seeds import derive_seed
 from sandbox.survey.eliciting import PURPOSE, Eliciting, Response
 from sandbox.survey.methods import Method, Prober
-from sandbox.survey.reading.answers import Reader
 from sandbox.survey.requests import Requests
 from sandbox.survey.route import Route
 from sandbox.survey.walk import Walk
@@ -45,6 +45,7 @@ class Answer:
     variant: str | None = None
     wording: str | None = None
     reply: str | None = None
+    second_ask: bool = False
 
 
 class Interviewer:
@@ -53,7 +54,7 @@ class Interviewer:
     def __init__(self, spec: SurveySpec, templates: Templates) -> None:
         self._routes = {wave: Route(spec, wave) for wave in spec.waves}
         self._wording = Wording(spec, templates.words(SurveyWords))
-        self._requests, self._reader = Requests(spec, templates, self._wording), Reader(templates)
+        self._requests, self._reader = Requests(spec, templates, self._wording), Reader(templates.pack)
         self._prober = Prober(spec, self._requests, self._reader)
         self._methods: dict[ModelSpec, Method] = {}
         self._probing = asyncio.Lock()
@@ -105,4 +106,5 @@ def _answer(snapshot: Snapshot, wave: str, shown: Shown, response: Response, pos
         variant=_json(shown.variant) if shown.variant else None,
         wording=shown.text,
         reply=response.reply,
+        second_ask=response.second_ask,
     )

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from sandbox.errors import InputError, warn
 from sandbox.llm.interface import CallId, Generate, Model, Prompt, Reply, Status
+from sandbox.llm.reading import Reader
 from sandbox.llm.replies import parse_json
+from sandbox.llm.second_ask import answer_schema
 from sandbox.scenario.items import items_of
 from sandbox.scenario.questions import Question
 from sandbox.scenario.survey import SurveySpec
-from sandbox.survey.reading.answers import Reader
+from sandbox.survey.reading.answers import read_amounts
 from sandbox.survey.requests import Requests
 from sandbox.survey.sharpening import sharpening_factor
 from sandbox.survey.tempering import temper_for
@@ -72,15 +74,15 @@ class Prober:
     async def _states_chances(self, model: Model) -> bool:
         request = self._requests.stated(None, self._shown)
         reply = await _probe(STATED, lambda call: model.generate(call, request))
-        chances = self._reader.amounts(reply.text, self._requests.marked(self._shown)) or {}
+        chances = read_amounts(reply.text, self._requests.marked(self._shown), self._reader) or {}
         yes, no = (chances.get(answer, 0) for answer in self._answers)
         return yes > no
 
     async def _fills_a_schema(self, model: Model) -> bool:
-        schema = self._requests.schema({"type": "string", "enum": list(self._answers)})
+        schema = answer_schema({"type": "string", "enum": list(self._answers)}, self._requests.common)
         request = Generate(Prompt("", self._requests.words.probe_json), max_tokens=256, schema=schema)
         filled = parse_json((await _probe(STRUCTURED, lambda call: model.generate(call, request))).text)
-        return isinstance(filled, dict) and self._requests.words.answer_key in filled
+        return isinstance(filled, dict) and self._requests.common.answer_key in filled
 
 
 async def _probe(method: str, send: Callable[[CallId], Awaitable[Reply]]) -> Reply:

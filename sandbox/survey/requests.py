@@ -1,32 +1,35 @@
 """The requests that put one item to a model."""
 
 from collections.abc import Mapping
-from typing import Any
+from dataclasses import replace
 
 from sandbox.files.packs import CommonWords
 from sandbox.files.templates import Templates
 from sandbox.llm.interface import Choose, Generate, Prompt
+from sandbox.llm.second_ask import answer_schema, second_prompt
 from sandbox.memory.snapshot import Snapshot
 from sandbox.scenario.items import Item
 from sandbox.scenario.kinds.lists import amounts_schema
 from sandbox.scenario.survey import SurveySpec
-from sandbox.survey.reading.options import letters_for
-from sandbox.survey.reading.quantities import written
+from sandbox.survey.reading.answers import letters_for
 from sandbox.survey.wording import Shown, Wording
+
+
+def written(number: float, decimal_mark: str) -> str:
+    """Return a number as a prompt shows it.
+
+    >>> written(2.5, ","), written(1000.0, ".")
+    ('2,5', '1000')
+    """
+    return f"{number:.15g}".replace(".", decimal_mark)
 
 
 class Requests:
     """Builds a survey's prompts. Without a snapshot, a prompt has no card and no context, as a probe needs."""
 
     def __init__(self, spec: SurveySpec, templates: Templates, wording: Wording) -> None:
-        self._spec, self._templates, self._wording = spec, templates, wording
+        self._spec, self.templates, self._wording = spec, templates, wording
         self.words, self.common = wording.words, templates.words(CommonWords)
-
-    def schema(self, answer: dict[str, Any]) -> dict[str, Any]:
-        """Return the JSON schema of an object with one key, which holds the answer."""
-        key = self.words.answer_key
-        shape = {"type": "object", "properties": {key: answer}, "required": [key], "additionalProperties": False}
-        return {"title": key, **shape}
 
     def marked(self, shown: Shown) -> dict[str, str]:
         """Return the options by their letters, in the order shown."""
@@ -35,21 +38,21 @@ class Requests:
     def letters(self, snapshot: Snapshot | None, shown: Shown) -> Choose:
         """Return the request for the letter of one option, with the whole question in view."""
         prompt = self._prompt(snapshot, shown, self._lettered("survey_letters", shown), self.words.mark_prefill)
-        return Choose(prompt, tuple(self.marked(shown)), self.common.is_refusal)
+        return Choose(prompt, tuple(self.marked(shown)), self.templates.pack)
 
     def stated(self, snapshot: Snapshot | None, shown: Shown) -> Generate:
         """Return the request for each option's chance in percent, as JSON."""
-        schema = {"title": self.words.answer_key} | amounts_schema(list(self.marked(shown)), "integer")
+        schema = {"title": self.common.answer_key} | amounts_schema(list(self.marked(shown)), "integer")
         prompt = self._prompt(snapshot, shown, self._lettered("survey_stated", shown))
         return Generate(prompt, self._spec.max_tokens, schema=schema)
 
     def yes_or_no(self, prompt: Prompt) -> Choose:
-        return Choose(prompt, (self.common.yes, self.common.no), self.common.is_refusal)
+        return Choose(prompt, (self.common.yes, self.common.no), self.templates.pack)
 
     def weigh(self, snapshot: Snapshot, shown: Shown, option: str) -> Choose:
         """Return the Yes-or-No request about one option. It is the same in whatever order the options stand."""
         item = shown.item
-        user = self._templates.render(
+        user = self.templates.render(
             "survey_option",
             question=shown.text,
             kind=item.kind,
@@ -60,12 +63,12 @@ class Requests:
         )
         return self.yes_or_no(self._prompt(snapshot, shown, user))
 
-    def generate(self, snapshot: Snapshot, shown: Shown, structured: bool) -> Generate:
+    def generate(self, snapshot: Snapshot | None, shown: Shown, structured: bool) -> Generate:
         """Return the request for a written answer, as JSON if `structured`."""
         item = shown.item
         listed = shown.options if item.listed else ()
         labels = item.question.labels
-        user = self._templates.render(
+        user = self.templates.render(
             item.template,
             question=shown.text,
             kind=item.kind,
@@ -74,15 +77,21 @@ class Requests:
             integer=item.question.integer,
             total=written(item.question.total, self.common.decimal_mark),
             structured=structured,
-            key=self.words.answer_key,
+            key=self.common.answer_key,
             **self._limits(item),
         )
-        schema = self.schema(item.schema(listed)) if structured else None
+        schema = answer_schema(item.schema(listed), self.common) if structured else None
         return Generate(self._prompt(snapshot, shown, user), self._spec.max_tokens, schema=schema)
+
+    def again(self, first: Prompt, reply: str, shown: Shown, stated: bool) -> Generate:
+        """Return the second ask, by schema. It repeats the options and the instruction, but not the question."""
+        bare = replace(shown, text="")
+        request = self.stated(None, bare) if stated else self.generate(None, bare, structured=True)
+        return replace(request, prompt=second_prompt(first, reply, self.templates, request.prompt.user))
 
     def _lettered(self, template: str, shown: Shown) -> str:
         options = [(mark, self._wording.listed(shown.item, one)) for mark, one in self.marked(shown).items()]
-        return self._templates.render(template, question=shown.text, kind=shown.item.kind, options=options)
+        return self.templates.render(template, question=shown.text, kind=shown.item.kind, options=options)
 
     def _prompt(self, snapshot: Snapshot | None, shown: Shown, question: str, prefill: str = "") -> Prompt:
         """Put memories, the texts in view, and earlier questions with their answers before a question."""
@@ -91,7 +100,7 @@ class Requests:
         if snapshot.recalled or shown.in_view or shown.earlier:
             texts = "\n\n".join(shown.in_view)
             values = {"recalled": snapshot.recalled, "introduction": texts, "earlier": shown.earlier}
-            question = self._templates.render("survey_context", **values) + "\n\n" + question
+            question = self.templates.render("survey_context", **values) + "\n\n" + question
         return Prompt(snapshot.card, question, prefill, snapshot.history)
 
     def _limits(self, item: Item) -> Mapping[str, str | None]:

@@ -1,99 +1,55 @@
-"""A written reply as an answer: right, or missing with a reason. Nothing is clamped or guessed."""
+"""A written reply as the answer to an item: right, or missing with a reason. Nothing is clamped or guessed."""
 
-import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
-from sandbox.files.packs import CommonWords
-from sandbox.files.templates import Templates
+from sandbox.files.packs import load_pack
 from sandbox.llm.interface import Status
-from sandbox.llm.replies import parse_json, without_thoughts
+from sandbox.llm.reading import Reader, plain
+from sandbox.llm.replies import without_any_thought
 from sandbox.scenario.items import Item
 from sandbox.scenario.routing import Value
-from sandbox.survey.reading.amounts import read_amounts
-from sandbox.survey.reading.options import Mention, OptionFinder, bare, blanked, letters_for, plain
-from sandbox.survey.reading.quantities import NumberFinder
-from sandbox.survey.words import ReadingWords, SurveyWords
 
-MAX_CHARACTERS = 20_000
-_MARK = re.compile(r"\W{0,4}(\w)(?:\W{0,4}|[.):]\W{1,4}(\w.*))")
 Reading = tuple[Value | None, str | None]
 """A value, or None and the reason."""
 
 
-def read_answer(reply: str, item: Item, shown: tuple[str, ...]) -> Reading:
-    """Read a reply in English."""
-    return Reader(Templates()).answer(reply, item, shown)
+def letters_for(options: Sequence[str], letters: str) -> list[str]:
+    """Return the letters that list the options, or none if letters could be taken for options."""
+    keys = [plain(option).strip(" .!'\"") for option in options]
+    if len(options) > len(letters) or any(len(key) == 1 and key.isalpha() for key in keys):
+        return []
+    return list(letters[: len(options)])
 
 
-class Reader:
-    """Reads replies in a pack's language."""
+def read_answer(
+    reply: str,
+    item: Item,
+    shown: tuple[str, ...],
+    reader: Reader | None = None,
+    marks: Sequence[str] | None = None,
+    is_cut: bool = False,
+) -> Reading:
+    """Read a reply, by default in English. `shown` are the options as listed, with `marks` or the pack's letters."""
+    reader, text = reader or Reader(load_pack()), without_any_thought(reply)
+    if item.is_open and isinstance(inner := reader.in_json(text), str):
+        text = inner.strip()
+    if not text:
+        return None, Status.EMPTY.value
+    marks = letters_for(item.listed and shown, reader.common.letters) if marks is None else marks
+    if (value := item.read(_Reply(reader, item, shown, marks, text, is_cut))) is not None:
+        return value, None
+    refuses = reader.common.is_refusal(text) or (not item.is_open and reader.words.declines.search(plain(text)))
+    return None, (Status.REFUSED if refuses else Status.CUT_OFF if is_cut else Status.UNREADABLE).value
 
-    def __init__(self, templates: Templates) -> None:
-        self.words, self.common = templates.words(ReadingWords), templates.words(CommonWords)
-        self._key = templates.words(SurveyWords).answer_key
-        self.options = OptionFinder(self.words, self.common.letters)
-        self.numbers = NumberFinder(self.words, self.common.decimal_mark)
 
-    def answer(self, reply: str, item: Item, shown: tuple[str, ...], lettered: bool = True) -> Reading:
-        """Return what a reply answers. `shown` are the options in the order in which they were listed.
-
-        Unless the list was `lettered` with the pack's alphabet, only the options' own words count.
-        """
-        if reply in shown and item.is_single:
-            return reply, None
-        text = without_thoughts(reply)
-        if not text:
-            return None, Status.EMPTY.value
-        if len(text) > MAX_CHARACTERS:
-            return None, Status.UNREADABLE.value
-        given = self._unwrapped(text, item)
-        if isinstance(given, str) and bare(given) not in map(bare, shown):
-            if self.common.is_refusal(given) or (not item.is_open and self._declines(plain(given), shown)):
-                return None, Status.REFUSED.value
-            if not given.strip():
-                return None, Status.EMPTY.value
-        value = item.read(_Reply(self, item, shown, text, given, lettered))
-        return (None, Status.UNREADABLE.value) if value is None else (value, None)
-
-    def marked(self, reply: str, marked: Mapping[str, str]) -> str | None:
-        """Return the option of a reply that is its letter, alone or before its words, as in "B. Coffee"."""
-        found = _MARK.fullmatch(without_thoughts(reply))
-        option = marked.get(found[1]) if found else None
-        return option if found and option and bare(option).startswith(bare(found[2] or "")) else None
-
-    def amounts(self, reply: str, names: Mapping[str, str]) -> dict[str, float] | None:
-        """Return the number that a reply gives to each option. `names` has the option for each way to name one."""
-        text = without_thoughts(reply)
-        return read_amounts(text, names, self.numbers) if len(text) <= MAX_CHARACTERS else None
-
-    def _declines(self, text: str, shown: tuple[str, ...]) -> bool:
-        return bool(self.words.declines.search(blanked(text, self.options.named(text, shown))))
-
-    def _unwrapped(self, text: str, item: Item) -> str | list[str] | None:
-        """Return the answer inside any JSON, or else the text."""
-        braces = text[text.find("{") : text.rfind("}") + 1]
-        data: Any = parse_json(text)
-        data = parse_json(braces) if data is None and braces and not item.is_open else data
-        if isinstance(data, dict):
-            keyed = [value for key, value in data.items() if key.casefold() == self._key or len(data) == 1]
-            data = keyed[0] if len(keyed) == 1 and braces.casefold().count(f'"{self._key}"') < 2 else None
-        elif not isinstance(data, list) or item.is_open:
-            return text
-        parts = data if isinstance(data, list) else [data]
-        if not all(isinstance(part, str | int | float) for part in parts):
-            return None
-        texts = [self._in_words(part, item) for part in parts]
-        return texts if isinstance(data, list) else texts[0]
-
-    def _in_words(self, part: str | float, item: Item) -> str:
-        """JSON has a decimal point in every language, so its 1.234 must not be read as a thousand."""
-        if isinstance(part, bool):
-            return self.common.yes if part else self.common.no
-        is_fraction = isinstance(part, float) and item.is_numeric
-        return str(part).replace(".", self.common.decimal_mark) if is_fraction else str(part)
+def read_amounts(reply: str, marked: Mapping[str, str], reader: Reader) -> dict[str, float] | None:
+    """Return the number that a reply gives to each option. `marked` has the options by their letters."""
+    form = partial(reader.as_amounts, options=list(marked.values()), marks=list(marked))
+    return reader.read(without_any_thought(reply), form, several=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,85 +59,45 @@ class _Reply:
     reader: Reader
     item: Item
     shown: tuple[str, ...]
+    marks: Sequence[str]
     whole: str
-    given: str | list[str] | None
-    lettered: bool
-
-    def _mentions(self, text: str) -> list[Mention]:
-        finder = self.reader.options
-        return finder.mentions(text, self.shown) if self.lettered else finder.named(text, self.shown)
-
-    @property
-    def _only(self) -> str | None:
-        if isinstance(self.given, list):
-            return self.given[0] if len(self.given) == 1 else None
-        return self.given
+    is_cut: bool
 
     def text(self) -> str | None:
-        return None if self._only is None else self._only.strip()
+        is_json = self.whole.startswith("{") and self.whole.endswith("}")
+        return None if self.is_cut or is_json or self.reader.common.is_refusal(self.whole) else self.whole
 
     def option(self) -> str | None:
-        return None if self._only is None else self._one_option(self._only)
+        return self.reader.read(self.whole, lambda given: self.reader.as_option(given, *self._listed), self.is_cut)
 
     def options(self, in_order: bool) -> list[str] | None:
-        if not isinstance(self.given, list):
-            return None if self.given is None else self._several(plain(self.given), in_order)
-        picks = [self._one_option(part) for part in self.given]
-        return None if None in picks else [pick for pick in picks if pick]
+        def form(given: Any) -> list[str] | None:
+            ranked = given.replace(" > ", "; ") if in_order and isinstance(given, str) else given
+            return self.reader.as_options(ranked, *self._listed)
 
-    def number(self, on_a_scale: bool) -> str | None:
-        if self._only is None:
-            return None
-        found = self._numbers(plain(self._only), on_a_scale)
-        if len(found) != 1:
-            return None
-        number, (low, high) = found.pop(), self.item.bounds
-        in_range = (low is None or float(number) >= low) and (high is None or float(number) <= high)
-        fits = in_range and (number == number.to_integral_value() or not self.item.is_whole)
-        return f"{number.normalize() + 0:f}" if fits else None
+        return self.reader.read(self.whole, form, self.is_cut, several=True)
 
     def amounts(self) -> dict[str, float] | None:
-        by_letter = dict(zip(letters_for(self.shown, self.reader.common.letters), self.shown, strict=False))
-        return self.reader.amounts(self.whole, by_letter | {option: option for option in self.shown})
+        reader = self.reader
+        return reader.read(self.whole, lambda given: reader.as_amounts(given, *self._listed), self.is_cut, several=True)
 
-    def _one_option(self, reply: str) -> str | None:
-        shown, text = self.shown, plain(reply)
-        exact = [one for one in shown if plain(one) == text] or [one for one in shown if bare(one) == bare(reply)]
-        if exact:
-            return exact[0] if len(exact) == 1 else None
-        mentions = self._mentions(text)
-        if len({mention.option for mention in mentions}) != 1 or not all(mention.plain for mention in mentions):
+    def number(self, on_a_scale: bool) -> str | None:
+        low, high = self.item.bounds
+        number = self.reader.read(self.whole, self._point if on_a_scale else self._quantity, self.is_cut)
+        if number is None or (low is not None and float(number) < low) or (high is not None and float(number) > high):
             return None
-        option = mentions[0].option
-        code = self.reader.words.option_number.fullmatch(blanked(text, mentions))
-        return option if not code or int(code[1] or code[2]) == shown.index(option) + 1 else None
+        return f"{number.normalize() + 0:f}" if number == number.to_integral_value() or not self.item.is_whole else None
 
-    def _several(self, text: str, in_order: bool) -> list[str] | None:
-        """Read a list. An entry that is no option, or a ranking put in a sentence, makes it unreadable."""
-        words, mentions = self.reader.words, self._mentions(text)
-        if not mentions:
-            return [] if words.none_apply.fullmatch(bare(text)) else None
-        rest, start = blanked(text, mentions), mentions[0].start
-        between = words.list_words.sub("", rest[start:])
-        places = [int(place) for place in re.findall(r"\d+", rest[rest.find(":", 0, start) + 1 :])]
-        lead = rest[:start].rpartition(":")[2] + rest[:start] * in_order
-        is_odd = re.search("[;,]", lead) or words.backwards.search(lead)
-        if between or is_odd or places != list(range(1, len(places) + 1)) or not all(one.plain for one in mentions):
-            return None
-        named = self.reader.options.named(text, self.shown)
-        spelt = [mention.option for mention in named]
-        by_letter = [mention.option for mention in mentions if mention not in named]
-        return None if spelt and by_letter and spelt != by_letter else spelt or by_letter
+    @property
+    def _listed(self) -> tuple[Sequence[str], Sequence[str]]:
+        return self.shown, self.marks
 
-    def _numbers(self, text: str, on_a_scale: bool) -> set[Decimal]:
-        """Return every number that a plain text offers, in digits or by its label."""
-        numbers, point_of = self.reader.numbers, {label: point for point, label in self.item.question.labels.items()}
-        if exact := [point for label, point in point_of.items() if bare(label) == bare(text)]:
-            return {Decimal(exact[0])}
-        if (rest := numbers.without_range(text, *self.item.bounds)) is None:
-            return set()
-        labels = self.reader.options.named(rest, tuple(point_of))
-        found = numbers.quantities(rest := blanked(rest, labels))
-        if found is None or not numbers.gives_its_numbers(plain(rest), on_a_scale):
-            return set()
-        return found | {Decimal(point_of[one.option]) for one in labels} if all(one.plain for one in labels) else set()
+    def _quantity(self, given: Any) -> Decimal | None:
+        return self.reader.as_number(given, is_percent=self.item.bounds[1] == 100)
+
+    def _point(self, given: Any) -> Decimal | None:
+        reader, top = self.reader, self.item.bounds[1]
+        points = {label: str(point) for point, label in self.item.question.labels.items()}
+        label = reader.as_option(given, list(points), list(points.values()))
+        point = points[label] if label else self.marks and reader.as_option(given, *self._listed)
+        return Decimal(point) if point else reader.as_number(given, top, is_percent=top == 100)

@@ -1,6 +1,7 @@
 "yes": "Ja"
 "no": "Nein"
 yes_or_no: Ja oder Nein
+answer_key: antwort
 letters: abcdefghijklmnopqrstuvwxyz
 decimal_mark: ","
 unit_separator: "; "

@@ -1,7 +1,6 @@
 # Words of a survey's prompts; the English file explains them.
 marks: ABCDEFGHJKLMNPQRSTUV
 mark_prefill: "Antwort:"
-answer_key: antwort
 nothing_ticked: nichts davon
 profile: Profil ${letter}
 specify: Du hast „${option}“ gewählt. Bitte gib genauer an, was du meinst.

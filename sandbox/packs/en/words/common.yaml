@@ -1,6 +1,7 @@
 "yes": "Yes"
 "no": "No"
 yes_or_no: Yes or No
+answer_key: answer
 letters: abcdefghijklmnopqrstuvwxyz
 decimal_mark: "."
 unit_separator: "; "

@@ -1,6 +1,7 @@
 "yes": "Sí"
 "no": "No"
 yes_or_no: Sí o No
+answer_key: respuesta
 letters: abcdefghijklmnopqrstuvwxyz
 decimal_mark: ","
 unit_separator: "; "

@@ -1,7 +1,6 @@
 # Words of a survey's prompts; the English file explains them.
 marks: ABCDEFGHIJKLMNPQRSTV
 mark_prefill: "Respuesta:"
-answer_key: respuesta
 nothing_ticked: ninguna
 profile: Perfil ${letter}
 specify: Has elegido «${option}». Por favor, especifica.

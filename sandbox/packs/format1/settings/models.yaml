@@ -4,6 +4,9 @@ judge.guidance: 0.5
 judge.reasoning: provider
 remedies.regenerate.judge.guidance: 0.5
 remedies.regenerate.judge.reasoning: provider
+model.second_ask: false
+judge.second_ask: false
+remedies.regenerate.judge.second_ask: false
 model.least_mass: 0
 judge.least_mass: 0
 remedies.regenerate.judge.least_mass: 0

@@ -1,6 +1,10 @@
 end_mark: END
 pass_mark: PASS
-colons: ":"
+label: |-
+  NAME(?: \([^)\n]*\))?\**:\**\s*
+short_names: false
+not_a_name: (?!)
+everyday_names: []
 before_label: |-
   (?<=[.!?"”\]])[ ]
 opening_quotes: '"“'

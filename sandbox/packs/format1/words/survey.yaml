@@ -2,7 +2,6 @@
 # The letters among which a model chooses. "I" is left out, since a reply in prose would open with it.
 marks: ABCDEFGHJKLMNPQRSTUV
 mark_prefill: "Answer:"
-answer_key: answer
 nothing_ticked: none
 profile: Profile ${letter}
 specify: You chose "${option}". Please specify.

@@ -5,9 +5,9 @@ genders: [female, male]
 initials: ABCDEGJKLMNPRST
 experience_opening: When I was
 
-# Back-testing. A word without a verdict makes a reply unreadable.
+# Back-testing.
 speaker: Speaker {seat}
-verdicts: {high: High, low: Low, not sure: Not Sure, notsure: Not Sure, unsure: Not Sure, not: null, neither: null}
+verdicts: {high: High, low: Low, not sure: Not Sure, notsure: Not Sure, unsure: Not Sure, not_sure: Not Sure}
 # GPT-3.5's success in Yang et al. (2025), under another judge than ours.
 paper:
   overall: 0.8031
