@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sandbox.files.grid import fold
 from sandbox.files.tables import find_column, read_table
-from sandbox.personas.respondents import Variable
+from sandbox.personas.respondents import MEANINGFUL, Variable
 from sandbox.store.run import Run
 
 
@@ -13,9 +13,8 @@ def variables(run: Run, condition: str) -> dict[str, Variable]:
     population = run.manifest.conditions[condition]["population"]
     if not population["file"]:
         return {}
-    table = read_table(
-        run.path / population["file"], optional=["id"], sheet=population["sheet"], encoding=population.get("encoding")
-    )
+    how = {"sheet": population["sheet"], "encoding": population.get("encoding"), "tidy": population.get("clean", True)}
+    table = read_table(run.path / population["file"], optional=MEANINGFUL, **how)
     labels, codes = table.attrs["labels"], table.attrs["codes"]
     found = {name: Variable(label=labels.get(name), values=codes.get(name, {})) for name in table}
     for name, given in population["codebook"].items():

@@ -4,10 +4,11 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from sandbox.errors import InputError
 from sandbox.files.grid import Row, clean, fold
+from sandbox.files.numerals import readings
 
 _SEPARATORS = "\t;,|"  # A tie goes to the one that is rarer in prose.
 _ONE_COLUMN = "\0"
@@ -16,12 +17,19 @@ _SAMPLE_ROWS = 200
 csv.field_size_limit(2**31 - 1)  # A cell can hold a whole interview.
 
 
-def split_text(text: str, source: str, known: Collection[str] = (), spaces: bool = False) -> tuple[list[Row], str]:
-    """Return the rows and the separator. `known` are folded column names; `spaces` lets spaces separate too."""
+def split_text(
+    text: str, source: str, known: Collection[str] = (), spaces: bool = False, tidy: bool = False
+) -> tuple[list[Row], str]:
+    """Return the rows and the separator. `known` are folded column names; `spaces` lets spaces separate too.
+
+    With `tidy`, so do spaces between quoted names, and a header gets a place for R's row names.
+    """
     lines = [f"{line}\n" for line in re.split(r"\r\n?|\n", clean(text, strip=False))]
     lines = ["\n" if re.fullmatch(r"```\w*\s*", line) else line for line in lines] if text[:3] == "```" else lines
     if hint := re.fullmatch(r'"?sep=(.)"?[,;\s]*', lines[0], re.IGNORECASE):
         lines[0], separator = "\n", hint[1]
+    elif tidy and re.fullmatch(r'("[^"]*" )+"[^"]*"\s*', lines[0]):
+        separator = " "
     else:
         separator = _find_separator(lines, known)
     if spaces and separator == _ONE_COLUMN:
@@ -30,7 +38,22 @@ def split_text(text: str, source: str, known: Collection[str] = (), spaces: bool
     if unclosed := next((row for row in rows if not row.cells), None):
         fix = 'Close it; write a quote inside quoted text as ""'
         raise InputError("a quote opens on this line and is never closed", fix, f"{source}:{unclosed.line}")
+    if tidy and _has_row_names(rows, lines, separator):
+        rows[0].cells.insert(0, "")
     return rows, separator
+
+
+def _has_row_names(rows: list[Row], lines: list[str], separator: str) -> bool:
+    """R's `write.table` starts each row but the header with a name, in quotes or else as a rising number."""
+    if len(rows) < 2 or any(len(row.cells) != len(rows[0].cells) + 1 for row in rows[1:]):
+        return False
+    names = [row.cells[0] for row in rows[1:]]
+    if len(set(names)) < len(names) or not any(row.cells[-1] for row in rows[1:]):
+        return False
+    is_numbered = all(map(str.isdecimal, names)) and all(int(one) < int(other) for one, other in pairwise(names))
+    if all(lines[row.line - 1].startswith('"') for row in rows):  # Or else a title stands over a quoted header.
+        return is_numbered or any(readings(cell) for cell in rows[1].cells)
+    return separator == "\t" and is_numbered and not re.search(r"(?i)(id|case|no|nr|number)$", rows[0].cells[0])
 
 
 def _find_separator(lines: list[str], known: Collection[str]) -> str:

@@ -9,8 +9,9 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from sandbox.errors import InputError
+from sandbox.errors import InputError, warn
 from sandbox.files.text import read_text
+from sandbox.files.yaml_traps import Traps
 
 MAX_BYTES = 1_000_000
 MAX_VALUES = 100_000
@@ -87,7 +88,7 @@ def parse_document(text: str, source: str, folder: Path) -> Document:
         raise _syntax_error(error, text, source) from None
     if root is not None:
         document.places[()] = f"{source}:{root.start_mark.line + 1}"
-        document.data = _Builder(document).build(root, ())
+        document.data = _Builder(document, Traps(text)).build(root, ())
     return document
 
 
@@ -114,8 +115,8 @@ def _syntax_error(error: yaml.YAMLError, text: str, source: str) -> InputError:
 class _Builder:
     """Turns YAML nodes into plain data, counting as it goes because aliases multiply when expanded."""
 
-    def __init__(self, document: Document) -> None:
-        self.document = document
+    def __init__(self, document: Document, traps: Traps) -> None:
+        self.document, self.traps = document, traps
         self.values = self.characters = 0
 
     def build(self, node: yaml.Node, keys: KeyPath) -> Any:
@@ -125,6 +126,8 @@ class _Builder:
             problem = f"with its aliases expanded, the file is past the limit of {MAX_VALUES:,} values, "
             problem += f"{10 * MAX_BYTES:,} characters or {MAX_DEPTH} levels"
             raise InputError(problem, "Use fewer aliases, and none inside itself", self._place(node))
+        for place, problem in self.traps.within(node, keys[-1] if keys else None):
+            warn(f"{self._place(place)}: {problem}.")
         if isinstance(node, yaml.MappingNode):
             return self._mapping(node, keys)
         if isinstance(node, yaml.SequenceNode):

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from pandas.io.stata import StataWriterUTF8
 
-from sandbox.errors import InputError
+from sandbox.errors import InputError, Stopped
 
 ValueLabels = Mapping[str, Mapping[int, str]]
 """For each column, the label of each code. The column may hold the codes or the labels."""
@@ -21,6 +22,13 @@ _LABEL_BYTES = {"sav": 255, "dta": 80}
 _VALUE_LABEL_BYTES = {"sav": 120, "dta": 32_000}
 _FILE_LABEL_BYTES = {"sav": 64, "dta": 80}
 _SPSS_TEXT_BYTES = 32_767
+
+
+class _StataWriter(StataWriterUTF8):
+    """pandas would rename words such as `class`, which only Mata reserves, and lose their labels."""
+
+    def _check_column_names(self, data: pd.DataFrame) -> pd.DataFrame:
+        return data
 
 
 def legal_names(columns: Iterable[str]) -> dict[str, str]:
@@ -68,9 +76,9 @@ def write_labelled(
     }
     title = _cut(note, _FILE_LABEL_BYTES[format])
     if format == "dta":  # pandas stores text of any length, as strL.
-        data.to_stata(
-            path, write_index=False, version=118, data_label=title, variable_labels=variables, value_labels=values
-        )
+        _StataWriter(
+            path, data, write_index=False, version=118, data_label=title, variable_labels=variables, value_labels=values
+        ).write_file()
         return
     import pyreadstat
 
@@ -78,9 +86,12 @@ def write_labelled(
         if any(len(text.encode()) > _SPSS_TEXT_BYTES for text in data[name]):
             problem = f"a value of {name} is past SPSS's limit of {_SPSS_TEXT_BYTES:,} bytes"
             raise InputError(problem, "Choose another format, such as dta or parquet")
-    pyreadstat.write_sav(
-        data, str(path), file_label=title, column_labels=variables, variable_value_labels=values, row_compress=True
-    )
+    try:
+        pyreadstat.write_sav(
+            data, str(path), file_label=title, column_labels=variables, variable_value_labels=values, row_compress=True
+        )
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:  # Neither has the system's own reason.
+        raise Stopped(f"cannot write {path.name} ({error})", "If the disk is full, free some and try again") from None
 
 
 def _storable(column: pd.Series, words: Mapping[int, str]) -> pd.Series:

@@ -11,6 +11,7 @@ from sandbox.files.numerals import MISSING, plain_code, readings
 from sandbox.files.packs import Words, languages, load_pack
 
 _NO_NUMBER = MISSING - {"none"}  # Among counts, None may mean 0.
+_USUAL_CODE = re.compile(r"-[1789]|-?(9+[789]|77+|88+)")
 _CODE_IN_LABEL = re.compile(r"^-?\d+\s*[.:)=]\s*(?=\D)")
 
 
@@ -75,6 +76,22 @@ def blank_missing(table: pd.DataFrame, missing: Sequence[str], keep: Collection[
     for name in [name for name in table if name not in keep] if missing else ():
         keys = missing_keys(table[name], missing)
         table[name] = _without(table[name], [text for text in table[name].unique() if cell_key(text) in keys])
+
+
+def odd_codes(column: pd.Series) -> list[str]:
+    """Return what looks like a code for no answer, in a column whose other values are numbers far from it.
+
+    >>> odd_codes(pd.Series(["34", "-99", "99", "61", "999", ""]))
+    ['-99', '999']
+    """
+    texts = [text for text in column.unique() if text]
+    if not (codes := [text for text in texts if _USUAL_CODE.fullmatch(cell_key(text))]):
+        return []
+    others = [min(readings(text).values(), default=None) for text in texts if text not in codes]
+    if not (values := [value for value in others if value is not None]) or None in others:
+        return []
+    low, high = min(values), max(values)
+    return [code for code in codes if int(cell_key(code)) < 0 <= low or int(cell_key(code)) > 2 * abs(high)]
 
 
 def without_na(column: pd.Series) -> pd.Series:

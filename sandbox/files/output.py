@@ -1,5 +1,6 @@
 """The one writer of result tables."""
 
+import errno
 import io
 import json
 import os
@@ -93,6 +94,8 @@ def replacing(path: Path) -> Iterator[Path]:
         path.parent.mkdir(parents=True, exist_ok=True)
         scratch = TemporaryDirectory(prefix=".writing-", dir=None if is_stream else path.resolve().parent)
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise
         raise InputError(f"cannot write here ({error.strerror})", "Choose another place", str(path)) from error
     with scratch as folder:
         draft = Path(folder, path.name)
@@ -110,8 +113,10 @@ def _print(frame: pd.DataFrame, write: Callable[[pd.DataFrame, TextIO], None]) -
     try:
         write(frame, sys.stdout)
         sys.stdout.flush()
-    except BrokenPipeError:  # The reader, such as `head`, has had enough. Python would flush again at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python would flush again at exit.
+        if not isinstance(error, BrokenPipeError):  # The reader, such as `head`, has had enough.
+            raise
 
 
 def _guard(value: Any) -> Any:
@@ -171,21 +176,30 @@ def _write_parquet(frame: pd.DataFrame, path: Path, note: str) -> None:
 
 def _write_excel(sheets: Mapping[str, pd.DataFrame], path: Path, note: str) -> None:
     from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
+    packed = io.BytesIO()  # An archive that fails on disk fails again when it is collected.
+    try:
+        with Workbook(packed, {"constant_memory": True, "tmpdir": path.parent}) as book:
+            book.set_properties({"comments": note})
+            for title, frame in sheets.items():
+                _fill_sheet(book.add_worksheet(title), frame)
+    except FileCreateError as error:
+        raise error.args[0] from None
+    path.write_bytes(packed.getbuffer())
+
+
+def _fill_sheet(sheet: Any, frame: pd.DataFrame) -> None:
     fix = "Choose another format, such as parquet or csv"
-    with Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as book:
-        book.set_properties({"comments": note})
-        for title, frame in sheets.items():
-            if len(frame) > EXCEL_ROWS or frame.shape[1] > EXCEL_COLUMNS:
-                raise InputError(f"Excel holds at most {EXCEL_ROWS:,} rows and {EXCEL_COLUMNS:,} columns", fix)
-            sheet = book.add_worksheet(title)
-            sheet.freeze_panes(1, 0)
-            for column, name in enumerate(frame.columns):
-                sheet.write_string(0, column, str(name))
-            for number, row in enumerate(_plain_rows(frame), 1):
-                for column, value in enumerate(row):
-                    if isinstance(value, int | float):
-                        sheet.write(number, column, value)
-                    elif value is not None and value != "" and sheet.write_string(number, column, str(value)):
-                        problem = f"{frame.columns[column]} in row {number} is past Excel's limit"
-                        raise InputError(f"{problem} of {EXCEL_CHARACTERS:,} characters", fix)
+    if len(frame) > EXCEL_ROWS or frame.shape[1] > EXCEL_COLUMNS:
+        raise InputError(f"Excel holds at most {EXCEL_ROWS:,} rows and {EXCEL_COLUMNS:,} columns", fix)
+    sheet.freeze_panes(1, 0)
+    for column, name in enumerate(frame.columns):
+        sheet.write_string(0, column, str(name))
+    for number, row in enumerate(_plain_rows(frame), 1):
+        for column, value in enumerate(row):
+            if isinstance(value, int | float):
+                sheet.write(number, column, value)
+            elif value is not None and value != "" and sheet.write_string(number, column, str(value)):
+                problem = f"{frame.columns[column]} in row {number} is past Excel's limit"
+                raise InputError(f"{problem} of {EXCEL_CHARACTERS:,} characters", fix)

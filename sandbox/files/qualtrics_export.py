@@ -33,4 +33,5 @@ def real_responses(table: pd.DataFrame) -> pd.DataFrame:
         return table
     if unreal.any():
         warn(f"{where(table)}: {unreal.sum()} preview, test or spam row(s) of {len(table)} are left out.")
+        table.attrs["reading"] += (f"skipped {unreal.sum():,} preview, test or spam row(s)",)
     return table[~unreal].copy()

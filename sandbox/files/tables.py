@@ -2,13 +2,15 @@
 
 A table is a data frame of text: an empty cell is "", and `007` and `NA` stay as written. Its index holds each
 row's line in the file. Its `attrs` hold `source`, `labels` (a column's wording), `codes` (a column's value labels),
-`declared` (the labels of what SPSS or Stata calls missing), `separator` and `import_ids` (a Qualtrics export's).
+`declared` (the labels of what SPSS or Stata calls missing), `separator`, `import_ids` (a Qualtrics export's) and
+`reading` (phrases on its sheet, its encoding and the lines left out).
 """
 
 import math
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Self
@@ -21,7 +23,8 @@ from sandbox.files.delimited import split_text
 from sandbox.files.grid import Grid, Row, find_table, fold
 from sandbox.files.missing import blank_missing, is_non_answer
 from sandbox.files.numerals import MISSING, decimal_mark, readings
-from sandbox.files.text import read_text
+from sandbox.files.text import read_encoded, read_text
+from sandbox.files.tidy import skipped_lines, tidy_table
 
 MAX_BYTES = 200_000_000
 UNNAMED = "unnamed_"
@@ -55,14 +58,15 @@ def read_table(
     sheet: str | None = None,
     encoding: str | None = None,
     missing: Sequence[str] = (),
+    tidy: bool = True,
 ) -> pd.DataFrame:
     """Read a table that has at least one row.
 
     The `required` and `optional` columns are found in any case and take the spelling given here. SPSS and Stata
     codes become their labels. If `value_labels` is false they stay, but those with a label such as Refused are empty.
-    So are the codes and labels in `missing`.
+    So are the codes and labels in `missing`. Without `tidy`, notes and repeated headers are rows like any other.
     """
-    grid = _read_grid(path, [fold(name) for name in required], [fold(name) for name in optional], sheet, encoding)
+    grid = _read_grid(path, list(map(fold, required)), list(map(fold, optional)), sheet, encoding, tidy)
     if not grid.rows:
         raise InputError("the table has no rows", "Add a row for each case below the header", str(path))
     table = _frame(grid, str(path))
@@ -78,14 +82,14 @@ def read_table(
     return table.rename(columns=spelling)
 
 
-def read_rows(path: Path) -> list[Row]:
+def read_rows(path: Path, encoding: str | None = None) -> list[Row]:
     """Read a file that may have no header and may be separated by spaces, such as an edge list."""
     if path.suffix.lower() in _WORKBOOKS:
-        return _choose_sheet(path, (), None)
+        return _choose_sheet(path, (), None)[0]
     if path.suffix.lower() in _TYPED:
-        grid = _read_grid(path, (), (), None, None)
+        grid = _read_grid(path, (), (), None, None, False)
         return [Row(0, grid.names), *grid.rows]
-    text = re.sub(r"(?:^|(?<=[\r\n]))[#%][^\r\n]*", "", read_text(path, MAX_BYTES))
+    text = re.sub(r"(?:^|(?<=[\r\n]))[#%][^\r\n]*", "", read_text(path, MAX_BYTES, encoding))
     return split_text(text, str(path), spaces=True)[0]
 
 
@@ -177,17 +181,19 @@ def _choose_reading(
 
 
 def _read_grid(
-    path: Path, required: Collection[str], optional: Collection[str], sheet: str | None, encoding: str | None
+    path: Path, required: Collection[str], optional: Collection[str], sheet: str | None, encoding: str | None, tidy: bool
 ) -> Grid:
     suffix = path.suffix.lower()
     if suffix in _TYPED:
         return _opened(partial(_TYPED[suffix], encoding=encoding), path)
+    known = {*required, *optional}
+    find = partial(tidy_table, known=known) if tidy else find_table
     if suffix in _WORKBOOKS:
-        return find_table(_choose_sheet(path, required, sheet), str(path), required)
-    rows, separator = split_text(read_text(path, MAX_BYTES, encoding), str(path), {*required, *optional})
-    grid = find_table(rows, str(path), required)
-    grid.separator = separator
-    return grid
+        rows, title = _choose_sheet(path, required, sheet)
+        return replace(find(rows, str(path), required), sheet=title)
+    text, encoded = read_encoded(path, MAX_BYTES, encoding)
+    rows, separator = split_text(text, str(path), known, tidy=tidy)
+    return replace(find(rows, str(path), required), separator=separator, encoding=encoded)
 
 
 def _opened(read: Callable[[Path], Any], path: Path) -> Any:
@@ -204,11 +210,11 @@ def _opened(read: Callable[[Path], Any], path: Path) -> Any:
         raise InputError(f"cannot read this as a {path.suffix} file ({error})", fix, str(path)) from error
 
 
-def _choose_sheet(path: Path, required: Collection[str], wanted: str | None) -> list[Row]:
-    """Return the named sheet, or else the first that looks like the data."""
+def _choose_sheet(path: Path, required: Collection[str], wanted: str | None) -> tuple[list[Row], str]:
+    """Return the named sheet, or else the first that looks like the data, and its name if there was a choice."""
     sheets: dict[str, list[Row]] = _opened(_WORKBOOKS[path.suffix.lower()], path)
     if wanted is not None:
-        if matches := [rows for name, rows in sheets.items() if fold(name) == fold(wanted)]:
+        if matches := [(rows, name) for name, rows in sheets.items() if fold(name) == fold(wanted)]:
             return matches[0]
         raise InputError(f"there is no sheet {wanted!r}", suggest(wanted, sheets), str(path))
 
@@ -217,7 +223,8 @@ def _choose_sheet(path: Path, required: Collection[str], wanted: str | None) -> 
         has_columns = any(set(required) <= set(map(fold, row.cells)) for row in top)
         return has_columns, not _NOTES_SHEET.fullmatch(fold(name)), any(any(row.cells[1:]) for row in top)
 
-    return sheets[max(sheets, key=merit)] if sheets else []
+    best = max(sheets, key=merit, default="")
+    return sheets.get(best, []), best * (sum(map(bool, sheets.values())) > 1)
 
 
 def _frame(grid: Grid, source: str) -> pd.DataFrame:
@@ -245,5 +252,10 @@ def _frame(grid: Grid, source: str) -> pd.DataFrame:
         "separator": grid.separator,
         "import_ids": _Shared({key: placed[at] for key, at in grid.import_ids.items() if at in placed}),
         "declared": _Shared(grid.declared),
+        "reading": (
+            *[f"the sheet {grid.sheet!r}"] * bool(grid.sheet),
+            *[f"read as {grid.encoding}"] * bool(grid.encoding),
+            *[f"skipped {skipped_lines(grid.skipped)}"] * bool(grid.skipped),
+        ),
     }
     return table

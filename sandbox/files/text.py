@@ -26,6 +26,11 @@ def check_encoding(name: str) -> str:
 
 def read_text(path: Path, max_bytes: int = 200_000_000, encoding: str | None = None) -> str:
     """Return a user's text file. One that is not Unicode is read as `encoding`, or else as Windows-1252."""
+    return read_encoded(path, max_bytes, encoding)[0]
+
+
+def read_encoded(path: Path, max_bytes: int, encoding: str | None = None) -> tuple[str, str]:
+    """Return the text, and the name of its encoding if that is not Unicode."""
     try:
         if path.stat().st_size > max_bytes:
             raise InputError(f"the file is past the limit of {max_bytes:,} bytes", "Use a smaller file", str(path))
@@ -34,9 +39,9 @@ def read_text(path: Path, max_bytes: int = 200_000_000, encoding: str | None = N
         raise InputError(f"cannot read the file ({error.strerror})", "Check the path", str(path)) from error
     if encoding != GUESS and b"\0" not in data:
         with suppress(UnicodeDecodeError):
-            return data.decode("utf-8-sig")
+            return data.decode("utf-8-sig"), ""
     if encoding and encoding != GUESS and not data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return _decoded(data, encoding, path)
+        return _decoded(data, encoding, path), encoding
     found = from_bytes(data, threshold=1.0, cp_isolation=["utf_8", "utf_16", _USUAL]).best()
     if found is None:
         raise InputError("the file is not text in a usual encoding", f"Save it {_NAME_IT}", str(path))
@@ -44,7 +49,7 @@ def read_text(path: Path, max_bytes: int = 200_000_000, encoding: str | None = N
         example = next((word for word in re.split(r"[,;\s]", str(found)) if not word.isascii()), "")[:30]
         name = "Windows-1252" if found.encoding == _USUAL else "UTF-16"
         warn(f"{path} was read as {name} ({found.encoding}), giving {example!r}. If that is wrong, save it {_NAME_IT}.")
-    return str(found)
+    return str(found), "Windows-1252" if found.encoding == _USUAL and not data.isascii() else ""
 
 
 def _decoded(data: bytes, encoding: str, path: Path) -> str:

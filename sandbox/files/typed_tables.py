@@ -2,18 +2,23 @@
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime, time
 from functools import partial
 from pathlib import Path
 from typing import Any
+from zipfile import ZipFile, is_zipfile
 
 import numpy as np
 import pandas as pd
 
 from sandbox.errors import InputError
 from sandbox.files.grid import Grid, Row, clean
-from sandbox.files.text import GUESS, read_text
+from sandbox.files.text import GUESS, read_encoded
+
+MAX_UNPACKED = 200_000_000
+MAX_CELLS = 50_000_000
+_WIDEST_GAP = 10
 
 
 def as_text(value: Any) -> str:
@@ -45,27 +50,48 @@ def read_xlsx(path: Path) -> dict[str, list[Row]]:
             return str(cell.value).zfill(len(cell.number_format))  # How Excel keeps 007 and postal codes.
         return unescape(cell.value) if isinstance(cell.value, str) else cell.value
 
+    def cells(row: Iterable[Any]) -> Iterator[tuple[int, Any]]:
+        return ((cell.column, shown(cell)) for cell in row if cell.value is not None)
+
+    _refuse_large(path)
     with path.open("rb") as file:
         sheets = load_workbook(file, read_only=True, data_only=True).worksheets
         for sheet in sheets:
             sheet.reset_dimensions()  # Some programs record a wrong size.
         visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-        return {sheet.title: _sheet_rows(map(shown, row) for row in sheet.rows) for sheet in visible}
+        return {sheet.title: _sheet_rows(map(cells, sheet.rows), path) for sheet in visible}
 
 
 def read_other_workbook(path: Path) -> dict[str, list[Row]]:
     """Return the rows of each sheet of an .xls or .ods file."""
     from python_calamine import CalamineWorkbook
 
+    _refuse_large(path)
     book = CalamineWorkbook.from_path(path)
-    return {name: _sheet_rows(book.get_sheet_by_name(name).to_python(False)) for name in book.sheet_names}
+    sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+    return {name: _sheet_rows(map(enumerate, sheet.to_python(False)), path) for name, sheet in sheets.items()}
 
 
-def _sheet_rows(values: Iterable[Iterable[Any]]) -> list[Row]:
-    rows = [row for row in _numbered(values) if any(row.cells)]
-    width = max((len(row.cells) for row in rows), default=0)
-    margin = min((next(n for n, cell in enumerate(row.cells) if cell) for row in rows), default=0)
-    return [Row(line, cells[margin:] + [""] * (width - len(cells))) for line, cells in rows]
+def _refuse_large(path: Path) -> None:
+    if is_zipfile(path):
+        with ZipFile(path) as archive:
+            size = sum(part.file_size for part in archive.infolist())
+        if size > MAX_UNPACKED:
+            problem = f"unpacked, this workbook has {size:,} bytes, past the limit of {MAX_UNPACKED:,}"
+            raise InputError(problem, "Save the sheet as CSV or Parquet", str(path))
+
+
+def _sheet_rows(values: Iterable[Iterable[tuple[int, Any]]], path: Path) -> list[Row]:
+    """Take each row's values by column. Wide gaps shrink, so that a stray cell far to the right costs nothing."""
+    texts = ({column: text for column, value in row if (text := as_text(value))} for row in values)
+    rows = {line: cells for line, cells in enumerate(texts, 1) if cells}
+    used = set[int]().union(*rows.values())
+    margin = min(used, default=0)
+    columns = sorted({near for column in used for near in range(max(column - _WIDEST_GAP, margin), column + 1)})
+    if len(rows) * len(columns) > MAX_CELLS:
+        problem = f"a sheet has {len(rows):,} rows of {len(columns):,} columns, past the limit of {MAX_CELLS:,} cells"
+        raise InputError(problem, "Delete what is not part of the table", str(path))
+    return [Row(line, [cells.get(column, "") for column in columns]) for line, cells in rows.items()]
 
 
 def _numbered(values: Iterable[Iterable[Any]]) -> list[Row]:
@@ -107,7 +133,7 @@ def read_parquet(path: Path, encoding: str | None = None) -> Grid:
 
 def read_json(path: Path, encoding: str | None = None) -> Grid:
     """Read a list of objects, or an object on each line."""
-    text = read_text(path, encoding=encoding)
+    text, encoded = read_encoded(path, MAX_UNPACKED, encoding)
     if text.lstrip().startswith("["):
         records = dict(enumerate(_parse(text, path, 1), 1))
     else:
@@ -117,7 +143,7 @@ def read_json(path: Path, encoding: str | None = None) -> Grid:
             raise InputError("this record is not an object", 'Write each as {"column": value}', f"{path}:{number}")
     names = list(dict.fromkeys(name for record in records.values() for name in record))
     rows = [Row(number, [as_text(record.get(name)) for name in names]) for number, record in records.items()]
-    return Grid(list(map(clean, names)), rows)
+    return Grid(list(map(clean, names)), rows, encoding=encoded)
 
 
 def _parse(text: str, path: Path, line: int) -> Any:

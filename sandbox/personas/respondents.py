@@ -1,8 +1,9 @@
 """People from a table with a row for each."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
@@ -10,18 +11,18 @@ from pydantic import Field, RootModel
 
 from sandbox.errors import InputError, warn
 from sandbox.files.documents import read_document
-from sandbox.files.missing import blank_missing, without_na
+from sandbox.files.missing import blank_missing, odd_codes, without_na
 from sandbox.files.numerals import plain_code
 from sandbox.files.qualtrics_export import UNANSWERED, is_export, real_responses
 from sandbox.files.schema import Section
 from sandbox.files.tables import UNNAMED, find_column, numbers, read_table, require_column, where
+from sandbox.files.tidy import some
 from sandbox.personas.constructs import Constructs
 from sandbox.personas.generated import names
 from sandbox.personas.persona import Persona
 from sandbox.personas.traits import HIGHEST, LOWEST, known
 
-_MEANINGFUL = ("id", "name", "weight", "experience")
-_MAX_NAMED = 12
+MEANINGFUL = ("id", "name", "weight", "experience")
 _NOT_WEIGHTS = "If these are no survey weights, set `weight: null` (--weight none)"
 
 
@@ -45,13 +46,15 @@ def read_codebook(path: Path) -> dict[str, Variable]:
     codebook = {}
     for name, rows in read_table(path, ["variable", "code", "label"]).groupby("variable", sort=False):
         words = dict(zip(rows["code"], rows["label"], strict=True))
+        if (is_lost := rows["code"].map(words) != rows["label"]).any():
+            warn(f"{where(rows, is_lost.idxmax())}: a later row gives this code of {name} another label, which is used.")
         codebook[str(name)] = Variable(label=words.pop("", None), values=words)
     return codebook
 
 
 @dataclass(frozen=True)
 class Roles:
-    """What was made of a file's columns."""
+    """What was made of a file and its columns."""
 
     id: str | None
     weight: str | None
@@ -60,13 +63,29 @@ class Roles:
     constructs: list[str]
     facts: list[str]
     held_out: list[str]
+    unused: Sequence[str] = ()
+    reading: Sequence[str] = ()
+    """Phrases on its sheet, its encoding and the lines left out."""
+    missing: Mapping[str, int] = field(default_factory=dict)
+    """How often each code or label was taken for no answer."""
+    doubtful: Sequence[str] = ()
+    """Values on the cards that look like such codes, as `COLUMN=CODE`."""
 
     def __str__(self) -> str:
         single = {"ids": self.id or "row numbers", "survey weights": self.weight or "none"}
         single |= {role: name for role, name in (("names", self.name), ("stories", self.story)) if name}
         several = {"constructs": self.constructs, "on the card": self.facts, "held out": self.held_out}
-        listed = single | {role: _some(names) for role, names in several.items() if names}
+        several["unused, for want of a name"] = [f"column {name.removeprefix(UNNAMED)}" for name in self.unused]
+        listed = single | {role: some(names) for role, names in several.items() if names}
         return "; ".join(f"{role}: {columns}" for role, columns in listed.items())
+
+    def gaps(self) -> str:
+        """Return sentences on what was taken for no answer, and on what perhaps should be."""
+        counts = [f"{text!r} ({count:,})" for text, count in Counter(self.missing).most_common()]
+        said = f"Missing codes: {some(counts) or 'none'}."
+        if self.doubtful:
+            said += f" These go on the cards as numbers, unless you add them to `missing`: {some(list(self.doubtful))}."
+        return said
 
 
 @dataclass(frozen=True)
@@ -89,16 +108,21 @@ class RespondentFile:
     def read(self) -> tuple[list[Persona], Roles]:
         """Return a person for each row, and what was made of each column."""
         traits = list(known(self.constructs).known)
-        named = [*_MEANINGFUL, *traits, *self.hold_out, *(self.columns or ()), *self.codebook]
-        table = read_table(self.path, optional=named, sheet=self.sheet, encoding=self.encoding)
+        named = [*MEANINGFUL, *traits, *self.hold_out, *(self.columns or ()), *self.codebook]
+        table = read_table(self.path, optional=named, sheet=self.sheet, encoding=self.encoding, tidy=self.clean)
         table = real_responses(table) if self.clean else table
         labels = {name: label for name, label in table.attrs["labels"].items() if label}
+        given = table.copy()
         for name, variable in self.codebook.items():
             decode(table, column := require_column(table, name), variable)
             labels |= {column: variable.label} if variable.label else {}
         roles = self._roles(table, traits)
         self._empty_missing(table, roles)
-        return self._people(table, roles, labels), roles
+        missing = Counter(label for labels in table.attrs["declared"].values() for label in labels.values())
+        for name in table:
+            missing.update(given[name][(table[name] == "") & (given[name] != "")])
+        doubtful = [f"{name}={code}" for name in roles.facts for code in odd_codes(table[name])]
+        return self._people(table, roles, labels), replace(roles, missing=missing, doubtful=doubtful)
 
     def _roles(self, table: pd.DataFrame, traits: list[str]) -> Roles:
         """With `columns`, all other facts are held out."""
@@ -120,6 +144,8 @@ class RespondentFile:
             [name for name in traits if name in used],
             shown,
             [name for name in others if name not in shown],
+            [name for name in table if name.startswith(UNNAMED) and name not in (*used, ids, weights)],
+            table.attrs["reading"],
         )
 
     def _empty_missing(self, table: pd.DataFrame, roles: Roles) -> None:
@@ -133,7 +159,7 @@ class RespondentFile:
         worded = [name for name in roles.facts if name in has_na and (table[name] == "NA").any()]
         if 0 < len(worded) < len(has_na):
             fix = "If it means no answer there too, add `missing: [NA]`"
-            warn(f"{self.path}: NA is missing among numbers, but goes on the card in {_some(worded)}. {fix}.")
+            warn(f"{self.path}: NA is missing among numbers, but goes on the card in {some(worded)}. {fix}.")
 
     def _people(self, table: pd.DataFrame, roles: Roles, labels: Mapping[str, str]) -> list[Persona]:
         traits = pd.DataFrame({name: numbers(table[name], LOWEST, HIGHEST) for name in roles.constructs}, table.index)
@@ -171,10 +197,6 @@ def read_respondents(
 ) -> list[Persona]:
     """Return a person for each row."""
     return RespondentFile(path, hold_out, codebook or {}, columns, background, sheet, constructs).read()[0]
-
-
-def _some(names: Sequence[str]) -> str:
-    return ", ".join(names[:_MAX_NAMED]) + f" and {len(names) - _MAX_NAMED} more" * (len(names) > _MAX_NAMED)
 
 
 def _distinct_labels(labels: dict[str, str]) -> dict[str, str]:

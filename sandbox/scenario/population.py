@@ -61,7 +61,7 @@ class PopulationSpec(Section):
     encoding: Annotated[str, AfterValidator(check_encoding)] | None = None
     """The encoding of a file that is not Unicode, such as cp1250. Default: Windows-1252, with a warning."""
     clean: bool = True
-    """Take `NA` among numbers as missing, and leave out a Qualtrics export's previews, spam and -99."""
+    """Take `NA` among numbers as missing. Leave out notes, repeated headers, and Qualtrics's previews, spam and -99."""
     _constructs: Constructs | None = PrivateAttr(None)
 
     @field_validator("id", "weight")
@@ -122,15 +122,15 @@ class PopulationSpec(Section):
         return RespondentFile(self.file, constructs=self._constructs, **keys).read() if self.file else None
 
     def describe(self) -> str:
-        """Return a line on which column of the file has which role, or nothing if there is no file."""
+        """Return a few lines on how the file was read, or nothing if there is no file."""
         if not (self.file and self._from_file):
             return ""
         people, roles = self._from_file
-        line = f"{self.file.name}: {len(people):,} people; {roles}."
+        lines = [f"{self.file.name}: {'; '.join([f'{len(people):,} people', *roles.reading])}.", f"Columns: {roles}."]
         if roles.weight and "weight" not in self.model_fields_set:
             low, high = (end(person.weight for person in people) for end in (min, max))
-            line += f" The weights run from {low:g} to {high:g}. If they are a fact, set `population.weight: null`."
-        return line
+            lines += [f"The weights run from {low:g} to {high:g}. If they are a fact, set `population.weight: null`."]
+        return "\n  ".join([*lines, roles.gaps()])
 
     def people(self, seed: int, nodes: Sequence[str] = ()) -> list[Persona]:
         """Return the people of one replicate. Generated ones take their ids from `nodes`, if there are any."""
