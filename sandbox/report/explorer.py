@@ -1,130 +1,141 @@
-"""The data behind the explorer. Prompts repeat their lines, so each distinct line is stored once, by number."""
+"""The data behind the explorer. Scores are those of the drift tables, unrounded, so that the page rounds them once."""
 
 import json
-from collections import defaultdict
-from collections.abc import Sequence
-from statistics import fmean
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.colors import to_hex
 
+from sandbox.analysis.panel import CONTROLS, SURVEY
 from sandbox.personas.traits import TRAITS
 from sandbox.report.context import Context
 from sandbox.report.excerpt import Excerpt
 from sandbox.report.figures.canvas import DIVERGING
-from sandbox.report.rows import Answer, Call, Memory, Score, rows_among
-from sandbox.report.wording import clipped, method_label
-from sandbox.store.run import Run
+from sandbox.report.minds import Minds
+from sandbox.report.rows import AMONG, Agent, Answer, Score, grouped, rows_among
+from sandbox.report.wording import method_label
+from sandbox.store.manifest import Cell
 
-Record = Any
-_LONGEST_LINE, _MOST_ANSWERS = 2000, 100
+Json = dict[str, Any]
+_TURN_KEYS = ("round", "conversation", "turn", "own", "speaker", "name", "role", "words", "flags", "turns_cut")
 
 
-def explorer_data(context: Context) -> dict[str, Any]:
-    builder, excerpts = _Builder(context.run), context.excerpts
-    cells = [builder.cell(excerpt) for excerpt in excerpts]
+def explorer_data(context: Context) -> Json:
+    panels, minds = list(_panels(context)), Minds(context.run, len(context.excerpts))
+    pairs = [pair for panel in panels for pair in panel[["method", "trait"]].drop_duplicates().to_numpy().tolist()]
+    cells = [_cell(context, excerpt, panel, minds) for excerpt, panel in zip(context.excerpts, panels, strict=True)]
     return {
-        "traits": TRAITS,
-        "methods": {method: method_label(method) for method in builder.methods},
+        "time": context.time,
+        "imported": bool(context.origin),
+        "traits": _traits(context, pairs),
+        "methods": [[method, method_label(method)] for method in dict.fromkeys(method for method, _ in pairs)],
         "palette": [to_hex(DIVERGING(position)) for position in np.linspace(0, 1, 25)],
-        "conversation": any(len(excerpt.rounds) > 1 for excerpt in excerpts),
         "cells": cells,
-        "lines": list(builder.lines),
+        "lines": list(minds.lines),
     }
 
 
-def _by(rows: Sequence[Record], *keys: str) -> dict[tuple[Any, ...], list[Record]]:
-    groups = defaultdict(list)
-    for row in rows:
-        groups[tuple(row[key] for key in keys)].append(row)
-    return groups
+def _panels(context: Context) -> Iterator[pd.DataFrame]:
+    """Yield the scores of each excerpt's people, missing ones included."""
+    columns = ["agent", "method", "trait", "round", "played", "score"]
+    panel = context.drift.panel if context.drift else pd.DataFrame(columns=[*columns, "cell", "replicate"])
+    places = panel.groupby(["cell", "replicate"]).indices
+    for excerpt in context.excerpts:
+        rows = panel.iloc[places.get(excerpt.cell[:2], [])]
+        rows = rows.loc[rows["agent"].isin([agent["agent"] for agent in excerpt.people]), columns]
+        yield rows.astype({"agent": str, "method": str, "trait": str, "round": int, "played": int})
 
 
-def _profile(rows: Sequence[Record]) -> list[float | None]:
-    scores = _by([row for row in rows if row["score"] is not None], "trait")
-    return [round(fmean(row["score"] for row in scores[trait,]), 2) if scores[trait,] else None for trait in TRAITS]
+def _trait_id(method: str, trait: str) -> str:
+    """A question may be named like a construct."""
+    return f"{SURVEY}:{trait}" if method == SURVEY else trait
 
 
-class _Builder:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        self.lines: dict[str, int] = {}
-        self.methods: dict[str, None] = {}
+def _traits(context: Context, pairs: list[list[str]]) -> list[Json]:
+    """List opinions first, and last the constructs that are assigned but were not scored."""
+    names = context.measures
+    found: dict[str, Json] = {}
+    for method, trait in [*context.opinions, *pairs, *(("", name) for name in context.constructs)]:
+        key = _trait_id(method, trait)
+        entry = {"id": key, "label": names.label(method, trait), "scale": names.scale(method, trait), "methods": []}
+        entry |= {"ends": names.ends(method, trait)}
+        if method not in (methods := found.setdefault(key, entry)["methods"]) and method:
+            methods.append(method)
+    return list(found.values())
 
-    def cell(self, excerpt: Excerpt) -> Record:
-        cell, ids = excerpt.cell, [agent["agent"] for agent in excerpt.agents]
-        traits = rows_among(self._run, cell, Score, agent=ids, round=excerpt.rounds)
-        self.methods |= dict.fromkeys(row["method"] for row in traits)
-        by_round, answers = (
-            _by(traits, "agent", "method", "round"),
-            _by(rows_among(self._run, cell, Answer, agent=ids), "agent"),
-        )
-        place = {agent: position for position, agent in enumerate(ids)}
-        return {
-            "title": excerpt.title,
-            "condition": cell.condition,
-            "replicate": cell.replicate,
-            "rounds": excerpt.rounds,
-            "agents": [self._agent(agent, excerpt, by_round, answers[agent["agent"],]) for agent in excerpt.agents],
-            "ties": [
-                [place[tie["source"]], place[tie["target"]], tie["first_round"], tie["last_round"]]
-                for tie in excerpt.ties
-            ],
-            "groups": [[row["round"], row["conversation"], row["agent"]] for row in excerpt.groups],
-            "turns": self._turns(excerpt, _by(traits, "conversation", "turn", "method")),
-        }
 
-    def _numbers(self, text: str) -> list[int]:
-        return [self._number(line) for line in text.splitlines()]
+def _cell(context: Context, excerpt: Excerpt, panel: pd.DataFrame, minds: Minds) -> Json:
+    run, cell, ids = context.run, excerpt.cell, [agent["agent"] for agent in excerpt.people]
+    inner = minds.of(excerpt)
+    series, assigned = _series(panel), _assigned(context, cell, ids)
+    answers = grouped(rows_among(run, cell, Answer, agent=ids), lambda row: row["agent"])
+    agents = [
+        _identity(agent)
+        | {"spot": excerpt.positions.get(name := agent["agent"]), "assigned": assigned[name]}
+        | series.get(name, {"series": {}, "played": {}})
+        | inner.agents[name]
+        | {"answers": [[row["wave"], row["question"], row["value"], row["missing_reason"]] for row in answers[name]]}
+        for agent in excerpt.people
+    ]
+    scores, last_round = _turn_scores(context, excerpt), int(run.state(cell)["round"])
+    own_turns = [*panel["round"].tolist(), *(turn["own"] for turn in excerpt.turns if turn["role"] == "agent")]
+    return {
+        "title": excerpt.title,
+        "condition": cell.condition,
+        "replicate": cell.replicate,
+        "population": excerpt.population,
+        "last": max(own_turns, default=0) if context.time == "turn" else last_round,
+        "agents": agents,
+        "ties": [[tie["source"], tie["target"], tie["first_round"], tie["last_round"]] for tie in excerpt.ties],
+        "groups": [[seat["round"], seat["conversation"], seat["agent"]] for seat in excerpt.groups],
+        "conversations": {
+            number: {"topic": minds.number(topic), "length": excerpt.lengths["conversation"][number]}
+            for number, topic in excerpt.topics.items()
+        },
+        "turns": [
+            {key: value for key, value in turn.items() if key in _TURN_KEYS}
+            | {"raw": turn["raw"] if turn["raw"] != turn["words"] else None}
+            | {"scores": scores.get(place := (turn["conversation"], turn["turn"]), {}), "mind": inner.turns[place]}
+            for turn in excerpt.turns
+        ],
+    }
 
-    def _number(self, line: str) -> int:
-        return self.lines.setdefault(clipped(line, _LONGEST_LINE), len(self.lines))
 
-    def _agent(
-        self, agent: Record, excerpt: Excerpt, scores: dict[tuple[Any, ...], list[Record]], answers: list[Record]
-    ) -> Record:
-        name = agent["agent"]
-        x, y = excerpt.positions[name]
-        return {
-            "id": name,
-            "name": agent["name"],
-            "label": agent["name"] if name.casefold() == agent["name"].casefold() else f"{agent['name']} ({name})",
-            "x": x,
-            "y": y,
-            "assigned": [agent.get(trait) for trait in TRAITS],
-            "control": ", ".join(control.replace("_", " ") for control in ("silent", "no_persona") if agent[control]),
-            "card": self._numbers(agent["card"]),
-            "scores": {
-                method: [
-                    _profile(rows) if (rows := scores.get((name, method, round))) else None for round in excerpt.rounds
-                ]
-                for method in self.methods
-            },
-            "answers": [
-                [row["wave"], row["question"], row["value"] or f"({row['missing_reason']})"]
-                for row in answers[:_MOST_ANSWERS]
-            ],
-        }
+def _identity(agent: Agent) -> Json:
+    """An imported id, such as 7/assistant, holds its name."""
+    key, name = agent["agent"], agent["name"]
+    label = name if key.casefold() == name.casefold() else key if key.endswith(f"/{name}") else f"{name} ({key})"
+    controls = [control.replace("_", " ") for control in CONTROLS if agent.get(control)]
+    return {"id": key, "name": key if label == key else name, "label": label, "controls": controls}
 
-    def _turns(self, excerpt: Excerpt, scores: dict[tuple[Any, ...], list[Record]]) -> list[Record]:
-        cell, ids = excerpt.cell, list(excerpt.positions)
-        calls = rows_among(self._run, cell, Call, round=excerpt.rounds, agent=ids, purpose=["speak"])
-        prompts = {(call["round"], call["agent"], call["index"]): call["prompt"] for call in calls}
-        memories = {(row["agent"], row["number"]): row for row in rows_among(self._run, cell, Memory, agent=ids)}
-        turns = []
-        for turn in excerpt.turns:
-            recalled = filter(
-                None, (memories.get((turn["speaker"], number)) for number in json.loads(turn["recalled"]))
-            )
-            own = {method: scores.get((turn["conversation"], turn["turn"], method)) for method in self.methods}
-            details = {
-                "recalled": [
-                    [self._number(f"Round {row['round']}, {row['kind']}"), self._number(row["text"])]
-                    for row in recalled
-                ],
-                "scores": {method: _profile(rows) for method, rows in own.items() if rows},
-                "prompt": self._numbers(prompts.get((turn["round"], turn["speaker"], turn["call"]), "")),
-            }
-            turns.append({key: turn[key] for key in ("conversation", "speaker", "name", "text", "flags")} | details)
-        return turns
+
+def _assigned(context: Context, cell: Cell, ids: list[str]) -> dict[str, dict[str, float]]:
+    """An agent without a persona never saw its values."""
+    found = {}
+    for row in context.run.records(cell, f"SELECT * FROM agents WHERE agent {AMONG}", json.dumps(ids)):
+        values = {} if row["no_persona"] else {trait: row[trait] for trait in TRAITS} | json.loads(row["assigned"])
+        found[row["agent"]] = {trait: values[trait] for trait in context.constructs if values.get(trait) is not None}
+    return found
+
+
+def _series(panel: pd.DataFrame) -> dict[str, Json]:
+    """By agent: `series`, pairs of time and score by trait and method, and `played`, the round of each time."""
+    found: dict[str, Json] = {}
+    for agent, method, trait, time, played, score in panel.sort_values("round", kind="stable").to_numpy().tolist():
+        own = found.setdefault(agent, {"series": {}, "played": {}})
+        points = own["series"].setdefault(_trait_id(method, trait), {}).setdefault(method, [])
+        points.append([time, None if pd.isna(score) else score])
+        own["played"].setdefault(time, played)
+    return found
+
+
+def _turn_scores(context: Context, excerpt: Excerpt) -> dict[tuple[int | None, int | None], Json]:
+    """By turn, method and trait: a judge's score, or why there is none."""
+    found: dict[tuple[int | None, int | None], Json] = {}
+    for row in rows_among(context.run, excerpt.cell, Score, conversation=[*{one["conversation"] for one in excerpt.turns}]):
+        if row["method"].startswith("behavior"):
+            scores = found.setdefault((row["conversation"], row["turn"]), {}).setdefault(row["method"], {})
+            scores[row["trait"]] = row["missing_reason"] if row["score"] is None else row["score"]
+    return found

@@ -1,68 +1,127 @@
-// What one agent said in one round, what it recalled, its prompt, its card and its survey answers.
+// What one agent heard and said at one time, with its scores, memories, prompts, card and survey answers.
+
+const LONG_TALK = 12;
 
 const joined = (data, numbers) => numbers.map((number) => data.lines[number]).join("\n");
+const elsewhere = (what, table) => muted(`${what} not on this page. See `, html("code", {}, `sandbox export RUN ${table}`), ".");
 
-function fold(title, ...content) {
-  return html("details", { "data-key": `fold ${title.split(" (")[0]}` }, html("summary", {}, title), content);
+// A score is a number, or why there is none.
+function scoreChips(data, method, scores) {
+  const worded = (score) => (typeof score === "string" ? `missing (${score.replaceAll("_", " ")})` : decimal(score));
+  const chips = scores.map(([trait, score]) => html("span", { class: "chip" }, `${trait.label} `, html("b", {}, worded(score))));
+  return chips.length > 0 && html("p", { class: "scores" }, html("span", {}, methodLabel(data, method)), chips);
 }
 
-function scoreChips(data, label, scores) {
-  const chips = data.traits.map((trait, at) =>
-    html("span", { class: "chip", title: capital(trait) }, `${trait[0].toUpperCase()} ${decimal(scores[at])}`),
-  );
-  return html("p", { class: "scores" }, html("span", {}, label), chips);
+function memoryList(data, memories) {
+  const item = ([round, kind, text]) =>
+    html("li", {}, html("span", { class: "muted" }, `${round ? `Round ${round}, ` : ""}${data.lines[kind]}:`), " ", data.lines[text]);
+  return memories.length ? html("ul", { class: "memories" }, memories.map(item)) : muted("Nothing.");
 }
 
-function ownTurn(data, turn) {
-  const recalled = turn.recalled.map(([when, text]) =>
-    html("li", {}, html("span", { class: "muted" }, data.lines[when]), " ", data.lines[text]),
-  );
+function behindTurn({ data, cell }, turn) {
+  const { mind } = turn;
+  const key = `${cell.title} ${turnKey(turn)}`;
+  const scored = (scores) => data.traits.map((trait) => [trait, entry(scores, trait.id)]).filter(([, score]) => score !== undefined);
+  const prompt = () => [
+    turn.turns_cut > 0 && muted(`${plural(turn.turns_cut, "earlier turn")} did not fit into the model's context.`),
+    mind ? html("pre", {}, joined(data, mind.prompt)) : elsewhere("This prompt is", "calls"),
+  ];
+  const folds = [
+    turn.raw && fold(`raw ${key}`, "As it was written", () => html("pre", {}, turn.raw)),
+    mind?.recalled && fold(`recalled ${key}`, `What it recalled (${mind.recalled.length})`, () => memoryList(data, mind.recalled)),
+    (!mind || mind.prompt) && fold(`prompt ${key}`, "Its prompt", prompt),
+  ];
   return [
-    Object.entries(turn.scores).map(([method, scores]) => scoreChips(data, data.methods[method], scores)),
-    fold(`What it recalled (${recalled.length})`, recalled.length ? html("ul", {}, recalled) : html("p", {}, "Nothing.")),
-    turn.prompt.length > 0 && fold("Its prompt", html("pre", {}, joined(data, turn.prompt))),
+    data.methods.map(([method]) => scoreChips(data, method, scored(entry(turn.scores, method)))),
+    html("div", { class: "folds" }, folds.filter(Boolean)),
   ];
 }
 
-function conversationOf(data, cell, agent, round) {
-  const group = cell.groups.find((row) => row[0] === round && row[2] === agent.id);
-  const turns = cell.turns.filter((turn) => turn.conversation === group?.[1]);
-  if (!turns.length) {
-    const reason = round === 0 ? "Round 0 is the baseline: nobody has spoken yet." : "It was in no conversation.";
-    return html("p", { class: "muted" }, group ? "This conversation is not on this page." : reason);
-  }
-  const items = turns.map((turn) =>
-    html(
-      "li",
-      { class: turn.speaker === agent.id ? "turn own" : "turn" },
-      html("b", {}, turn.name),
-      html("p", { dir: "auto" }, turn.text, turn.flags.map((flag) => html("span", { class: "flag" }, flag))),
-      turn.speaker === agent.id && ownTurn(data, turn),
-    ),
+function drawTurn(view, turn, isCurrent) {
+  const isOwn = turn.speaker === view.agent.id;
+  const kind = `turn${isOwn ? " own" : ""}${isCurrent ? " current" : ""}`;
+  return html(
+    "li",
+    { class: kind, "aria-current": isCurrent && "true" },
+    html("b", {}, turn.name, isOwn && view.data.time === "turn" && html("span", { class: "muted" }, ` ${turn.own}`)),
+    html("p", { dir: "auto" }, withMarks(turn.words, view.query), turn.flags.map((flag) => html("span", { class: "flag" }, flag))),
+    isOwn && behindTurn(view, turn),
   );
-  return html("ol", { class: "talk" }, items);
+}
+
+// Where a conversation outlasts the chosen time, the agent's turn at that time is marked.
+function currentTurn(view, turns) {
+  const timeOfTurn = (turn) => (view.data.time === "turn" ? turn.own : turn.round);
+  const own = turns.filter((turn) => turn.speaker === view.agent.id);
+  const outlasts = view.data.time === "turn" || turns.some((turn) => turn.round !== view.round);
+  return view.turn ?? (outlasts ? own.find((turn) => timeOfTurn(turn) === view.at) : undefined);
+}
+
+function drawConversation(view, number) {
+  const { data, cell } = view;
+  const turns = cell.turns.filter((turn) => turn.conversation === number);
+  if (!turns.length) return elsewhere("This conversation is", "turns");
+  const { topic, length } = cell.conversations[number];
+  const current = currentTurn(view, turns);
+  const about = data.lines[topic] && `${data.imported ? "Conversation" : "Topic"}: ${data.lines[topic]}`;
+  const kind = turns.length > LONG_TALK ? { class: "talk long", tabindex: 0 } : { class: "talk" };
+  return [
+    html("p", { class: "caption", dir: "auto" }, [about, plural(length, "turn")].filter(Boolean).join(" · ")),
+    turns.length < length && html("p", { class: "note" }, `Only the first ${whole(turns.length)} of its ${whole(length)} turns are on this page.`),
+    html("ol", kind, turns.map((turn) => drawTurn(view, turn, turn === current))),
+  ];
+}
+
+function drawTalk(view) {
+  const { data, cell, agent, round } = view;
+  if (view.at > cell.last) return muted(`This run ended with ${timeName(data, cell.last)}.`);
+  const seats = cell.groups.filter(([when, , id]) => when === round && id === agent.id);
+  const numbers = [...new Set([view.turn?.conversation, ...seats.map((seat) => seat[1])])].filter(Boolean);
+  if (numbers.length) return numbers.map((number) => drawConversation(view, number));
+  if (view.at === 0) return cell.last > 0 && muted("This is the baseline: nobody has spoken yet.");
+  if (agent.controls.includes("placebo")) return muted("As a placebo it talked with nobody, and was given neutral talk to remember.");
+  return muted("It was in no conversation.");
+}
+
+// Messages, reflections and a placebo's neutral talk: what an agent remembers that is no turn.
+function drawAsides({ data, cell, agent, round }) {
+  if (!agent.asides) return elsewhere("Its other memories and its replies to probes are", "memories");
+  const asides = agent.asides.filter(([when]) => when === round);
+  const title = `${agent.controls.includes("placebo") ? "What" : "What else"} it remembers of this round (${asides.length})`;
+  return asides.length > 0 && fold(`asides ${cell.title}`, title, () => memoryList(data, asides));
+}
+
+function drawSittings({ data, agent, at, round }) {
+  const scoresBy = (method) =>
+    data.traits.flatMap((trait) => seriesOf(agent, trait, method).filter(([time]) => time === at).map(([, score]) => [trait, score]));
+  const wasProbed = scoresBy("probe").length > 0;
+  const probes = (agent.probes ?? []).filter(([when, turn]) => wasProbed && (turn == null ? when === round : turn === at));
+  const exchange = ([, , , question, reply]) => [html("dt", { dir: "auto" }, data.lines[question]), html("dd", { dir: "auto" }, data.lines[reply])];
+  return [
+    data.methods.filter(([method]) => !method.startsWith("behavior")).map(([method]) => scoreChips(data, method, scoresBy(method))),
+    probes.length > 0 && html("dl", { class: "probes" }, probes.map(exchange)),
+  ];
 }
 
 function answersOf(agent) {
-  const row = (tag, cells) => html("tr", {}, cells.map((cell) => html(tag, {}, cell)));
-  const rows = agent.answers.map((answer) => row("td", answer));
+  const row = (tag, cells) => html("tr", {}, cells.map((cell) => html(tag, { dir: "auto" }, cell)));
+  const rows = agent.answers.map(([wave, question, value, reason]) => row("td", [wave, question, value ?? `(${reason})`]));
   return html("div", { class: "scroll" }, html("table", {}, row("th", ["Wave", "Question", "Answer"]), rows));
 }
 
-function drawDetails(data, cell, agent, round) {
-  const probes = Object.keys(data.methods)
-    .filter((method) => method.startsWith("self_report"))
-    .map((method) => [data.methods[method], agent.scores[method]?.[cell.rounds.indexOf(round)]])
-    .filter(([, scores]) => scores);
-  const place = [data.conversation && `round ${round}`, data.cells.length > 1 && cell.title, agent.control];
-  const card = html("pre", {}, joined(data, agent.card));
+function drawDetails(view) {
+  const { data, cell, agent } = view;
+  const talks = cell.last > 0;
+  const place = [talks && timeName(data, view.at), data.cells.length > 1 && cell.title, ...agent.controls];
+  const part = (title, content) => (talks ? fold(`${title} ${cell.title}`, title, content) : content());
   return html(
     "article",
     {},
     html("h4", {}, agent.name, " ", html("span", { class: "muted" }, place.filter(Boolean).join(" · "))),
-    data.conversation && conversationOf(data, cell, agent, round),
-    probes.map(([label, scores]) => scoreChips(data, label, scores)),
-    data.conversation ? fold("Its card", card) : card,
-    agent.answers.length > 0 && (data.conversation ? fold("Its answers", answersOf(agent)) : answersOf(agent)),
+    drawTalk(view),
+    drawSittings(view),
+    talks && drawAsides(view),
+    agent.card.length > 0 && part("Its card", () => html("pre", {}, joined(data, agent.card))),
+    agent.answers.length > 0 && part("Its answers", () => answersOf(agent)),
   );
 }

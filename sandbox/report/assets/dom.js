@@ -2,9 +2,22 @@
 
 const byId = (id) => document.getElementById(id);
 const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
-const decimal = (value) => (value == null ? "missing" : value.toFixed(1));
-const precise = (value) => (value == null ? "missing" : String(Number(value.toPrecision(3))));
-const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+const whole = (count) => count.toLocaleString("en");
+const plural = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+const entry = (object, key) => (object && Object.hasOwn(object, key) ? object[key] : undefined);
+
+// Rounds as the rest of the report does: toFixed alone would take an exact 5.25 up, and not to the even digit.
+function decimal(value, plus = "") {
+  if (value == null) return "missing";
+  const size = Math.abs(value);
+  const digits = (size % 1 === 0.25 ? size - 0.01 : size).toFixed(1);
+  return `${digits === "0.0" ? "" : value < 0 ? "−" : plus}${digits}`;
+}
+
+function clipped(text, most) {
+  const letters = [...text];
+  return letters.length <= most ? text : `${letters.slice(0, most - 1).join("")}…`;
+}
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -19,17 +32,24 @@ function filled(node, attributes, children) {
 const html = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
 const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+const muted = (...children) => html("p", { class: "muted" }, children);
 
-function setOptions(select, options, chosen) {
-  select.replaceChildren(...options.map(([value, label]) => html("option", { value }, label)));
-  select.value = chosen;
+function refill(node, ...children) {
+  node.replaceChildren();
+  filled(node, {}, children);
+}
+
+// Its content is made when it is first opened, since a long dialogue has many long prompts.
+function fold(key, title, content) {
+  const ontoggle = ({ target }) => target.children.length === 1 && filled(target, {}, [content()]);
+  return html("details", { "data-key": `fold ${key}`, ontoggle }, html("summary", {}, title));
 }
 
 // One of a set of marks in a chart. Tab reaches the set once; arrows move inside it; Enter or Space picks.
 function markAttributes({ key, label, current, tabStop, pick }) {
   const onkeydown = (event) => {
     const step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
-    if (!step && event.key !== "Enter" && event.key !== " ") return;
+    if (event.altKey || event.metaKey || (!step && event.key !== "Enter" && event.key !== " ")) return;
     event.preventDefault();
     const marks = [...event.currentTarget.parentNode.querySelectorAll("[role=button]")];
     const target = step ? marks[marks.indexOf(event.currentTarget) + step] : event.currentTarget;

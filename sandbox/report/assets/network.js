@@ -1,62 +1,73 @@
-// The network in one round: ties, who talked together, and each agent's score.
+// The network at one time: its ties, an outline round each group that talks, and each agent's latest score.
 
-const NETWORK = { width: 460, height: 400, margin: 34, mostLabels: 36 };
+const NETWORK = { width: 460, height: 380, across: 52, down: 34, mostLabels: 36, longestLabel: 18 };
 
-function scoreColour(palette, score) {
-  return palette[Math.round(((Math.min(Math.max(score, 1), 7) - 1) / 6) * (palette.length - 1))];
+function scoreColour(palette, [low, high], score) {
+  return palette[Math.round(Math.min(Math.max((score - low) / (high - low), 0), 1) * (palette.length - 1))];
+}
+
+// Return the score, and words that say when it is from.
+function latestScore({ data, trait, method, at }, agent) {
+  if (!method) return [entry(agent.assigned, trait.id), "assigned"];
+  const [time, score] = seriesOf(agent, trait, method).findLast(([time]) => time <= at) ?? [at, null];
+  return [score, timeName(data, time)];
+}
+
+// A band along a group's own ties, which unlike a hull does not take in those who lie between its members.
+function groupOutline(members, ties, spots, radius, isOwn) {
+  const inside = ties.filter(([one, other]) => members.includes(one) && members.includes(other));
+  const d = [...members.map((id) => [id, id]), ...inside].map(([one, other]) => `M${spots.get(one)}L${spots.get(other)}`);
+  const band = (kind, width) => svg("path", { d: d.join(""), class: kind, "stroke-width": width });
+  return svg("g", { class: isOwn ? "group own" : "group" }, band("edge", 2 * radius + 13), band("inside", 2 * radius + 10));
 }
 
 function drawNetwork(view, choose) {
-  const { cell, round, trait, method } = view;
-  const spot = (agent) => [
-    NETWORK.margin + agent.x * (NETWORK.width - 2 * NETWORK.margin),
-    NETWORK.margin + (1 - agent.y) * (NETWORK.height - 2 * NETWORK.margin),
-  ];
-  const groups = new Map(cell.groups.filter((row) => row[0] === round).map((row) => [row[2], row[1]]));
+  const { cell, round, trait } = view;
+  const drawn = cell.agents.filter((agent) => agent.spot);
+  const { width, height, across, down } = NETWORK;
+  const place = ([x, y]) => [across + x * (width - 2 * across), down + (1 - y) * (height - 2 * down)];
+  const spots = new Map(drawn.map((agent) => [agent.id, place(agent.spot)]));
+  const radius = Math.max(4, Math.min(12, 55 / Math.sqrt(drawn.length)));
+  const ties = cell.ties.filter(([, , first, last]) => first <= round && (last == null || round <= last));
 
-  const ties = cell.ties
-    .filter(([, , first, last]) => first <= round && (last == null || round <= last))
-    .map(([source, target]) => {
-      const [one, other] = [cell.agents[source], cell.agents[target]];
-      const talking = groups.has(one.id) && groups.get(one.id) === groups.get(other.id);
-      const own = talking && groups.get(one.id) === groups.get(view.agent.id);
-      const [[x1, y1], [x2, y2]] = [spot(one), spot(other)];
-      return svg("line", { x1, y1, x2, y2, class: own ? "tie own" : talking ? "tie talking" : "tie" });
-    });
+  const seats = cell.groups.filter(([when, , id]) => when === round && spots.has(id));
+  const groups = [...new Set(seats.map((seat) => seat[1]))]
+    .map((conversation) => seats.filter((seat) => seat[1] === conversation).map((seat) => seat[2]))
+    .sort((one, other) => one.includes(view.agent.id) - other.includes(view.agent.id))
+    .map((members) => groupOutline(members, ties, spots, radius, members.includes(view.agent.id)));
 
-  const radius = Math.max(5, Math.min(12, 62 / Math.sqrt(cell.agents.length)));
-  const nodes = cell.agents.map((agent) => {
-    const score = method ? scoreOf(cell, agent, method, round, trait) : agent.assigned[trait];
-    const label = `${agent.name}: ${view.data.traits[trait]} ${decimal(score)}`;
+  const nodes = drawn.map((agent, at) => {
+    const [score, when] = latestScore(view, agent);
+    const label = `${agent.name}: ${trait.label} ${decimal(score)} (${when})`;
     const current = agent === view.agent;
+    const tabStop = view.agent.spot ? current : at === 0;
     const pick = () => choose({ agent: agent.id });
-    const [cx, cy] = spot(agent);
+    const [cx, cy] = spots.get(agent.id);
+    const fill = score == null ? "#fff" : scoreColour(view.data.palette, trait.scale, score);
     return svg(
       "g",
-      { class: "node", ...markAttributes({ key: `node ${agent.id}`, label, current, tabStop: current, pick }) },
+      { class: "node", ...markAttributes({ key: `node ${agent.id}`, label, current, tabStop, pick }) },
       svg("title", {}, label),
-      svg("circle", {
-        cx,
-        cy,
-        r: radius,
-        class: score == null ? "unscored" : null,
-        fill: score == null ? "#fff" : scoreColour(view.data.palette, score),
-      }),
-      (current || cell.agents.length <= NETWORK.mostLabels) &&
-        svg("text", { x: cx, y: cy + radius + 12 }, [...agent.name.split(" ")[0]].slice(0, 12).join("")),
+      svg("circle", { cx, cy, r: radius, fill, class: score == null && "unscored" }),
+      (current || drawn.length <= NETWORK.mostLabels) &&
+        svg("text", { x: cx, y: cy + radius + 17 }, clipped(agent.name, NETWORK.longestLabel)),
     );
   });
 
-  const box = `0 0 ${NETWORK.width} ${NETWORK.height}`;
-  return svg("svg", { viewBox: box, role: "group", "aria-label": "Agents" }, svg("g", {}, ties), svg("g", {}, nodes));
+  const lines = ties.map(([one, other]) => `M${spots.get(one)}L${spots.get(other)}`).join("");
+  const attributes = { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "Agents" };
+  return svg("svg", attributes, groups, svg("path", { d: lines, class: "tie" }), svg("g", {}, nodes));
 }
 
-function networkKey(view) {
-  const swatches = view.data.palette.map((fill, x) => svg("rect", { x, y: 0, width: 1.1, height: 1, fill }));
+function networkKey({ data, cell, trait, method }) {
+  const swatches = data.palette.map((fill, x) => svg("rect", { x, y: 0, width: 1.1, height: 1, fill }));
   const ramp = svg("svg", { class: "ramp", viewBox: `0 0 ${swatches.length} 1`, preserveAspectRatio: "none" }, swatches);
-  const source = view.method ? view.data.methods[view.method].toLowerCase() : "assigned";
+  const source = method ? `latest score by ${methodLabel(data, method).toLowerCase()}` : "as assigned";
+  const drawn = cell.agents.filter((agent) => agent.spot).length;
   return [
-    html("span", {}, `${capital(view.data.traits[view.trait])}, ${source}: 1`, ramp, "7"),
-    html("span", {}, "Thick ties talk in this round. A dashed ring has no score."),
+    html("span", {}, `${trait.label}, ${source}: ${trait.scale[0]}`, ramp, String(trait.scale[1])),
+    trait.ends[0] !== "" && html("span", {}, `Blue: ${trait.ends[0]}. Orange: ${trait.ends[1]}.`),
+    html("span", {}, "An outline joins those who talk in this round. A dashed ring has no score."),
+    drawn < cell.population && html("span", {}, `${whole(drawn)} of ${plural(cell.population, "agent")} are drawn.`),
   ];
 }
