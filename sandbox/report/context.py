@@ -7,18 +7,22 @@ from typing import Any
 
 import pandas as pd
 
+from sandbox.analysis.comparison import Comparison
 from sandbox.analysis.drift import Drift
+from sandbox.analysis.effects import treatment_effects
 from sandbox.analysis.panel import SURVEY, without_retests
-from sandbox.measure.facts import NOTHING_TO_ASK
+from sandbox.analysis.waves import wave_changes
 from sandbox.personas.constructs import Construct
 from sandbox.report.excerpt import Excerpt, excerpts
 from sandbox.report.figures.gallery import Gallery
+from sandbox.report.losses import count_values
 from sandbox.report.measures import Measures
+from sandbox.report.record import Record, records
+from sandbox.report.treatments import plainest
 from sandbox.scenario.frozen import thaw_constructs
 from sandbox.store.imported import Origin, read_origin
 from sandbox.store.run import Run
 
-_NO_LOSS = ("", "skipped", "passed", NOTHING_TO_ASK)
 _LONG_DIALOGUE = 4
 """With so many turns of an agent in each round, rounds are too coarse to show change."""
 
@@ -27,7 +31,9 @@ _LONG_DIALOGUE = 4
 class Context:
     run: Run
     gallery: Gallery
-    humans: Path | None
+    humans: Path | None = None
+    reference: str | None = None
+    """A condition, or a level of a survey's factor."""
 
     @cached_property
     def settings(self) -> dict[str, Any]:
@@ -124,24 +130,59 @@ class Context:
         return self.total("SELECT TOTAL(broke_character) FROM turns WHERE role = 'agent'")
 
     @cached_property
-    def counts(self) -> pd.DataFrame:
-        """`condition, what, reason, count, lost` of turns, scores and answers. A reason of "" counts those that are there.
-
-        A question that routing skipped, or a turn that was passed, is not lost.
-        """
-        queries = (
-            "SELECT 'turns', CASE status WHEN 'ok' THEN '' ELSE status END, COUNT(*) FROM turns GROUP BY 2",
-            "SELECT method || ' scores', COALESCE(missing_reason, ''), COUNT(*) FROM traits GROUP BY 1, 2",
-            "SELECT 'answers', COALESCE(missing_reason, ''), COUNT(*) FROM answers GROUP BY 2",
-        )
-        rows = [
-            (cell.condition, *row) for sql in queries for cell in self.run.cells for row in self.run.query(cell, sql)
-        ]
-        table = pd.DataFrame(rows, columns=["condition", "what", "reason", "count"]).astype({"count": int})
-        return table.assign(lost=table["count"].mask(table["reason"].isin(_NO_LOSS), 0))
+    def records(self) -> list[Record]:
+        """The conditions that have results."""
+        return records(self.run)
 
     @cached_property
-    def missing(self) -> pd.DataFrame:
-        """`what, reason, count, lost, total`, over all conditions."""
-        counts = self.counts.groupby(["what", "reason"], sort=False)[["count", "lost"]].sum().reset_index()
-        return counts.assign(total=counts.groupby("what")["count"].transform("sum"))
+    def counts(self) -> pd.DataFrame:
+        return count_values(self.run)
+
+    @cached_property
+    def baseline(self) -> str:
+        """The condition that others are compared with: the one asked for, or else the plainest with results."""
+        conditions = {record.name: record.settings for record in self.records} or self.run.manifest.conditions
+        return self.reference if self.reference and self.reference in conditions else plainest(conditions)
+
+    def cohort(self, condition: str) -> str | None:
+        """Return the name in the panel of a condition's agents, without its share of controls. None if it has none."""
+        rows = self._cohorts[self._cohorts["cell"] == condition] if self.drift else ()
+        return str(rows.sort_values("control")["condition"].iloc[0]) if len(rows) else None
+
+    @cached_property
+    def _cohorts(self) -> pd.DataFrame:
+        return self.panel.drop_duplicates("condition")
+
+    @cached_property
+    def contrasts(self) -> pd.DataFrame:
+        """Each condition minus the baseline."""
+        assert self.drift
+        return self.drift.against(self.cohort(self.baseline)).table("contrasts")
+
+    @cached_property
+    def toxicity(self) -> pd.DataFrame:
+        return self._unscored.against(self.baseline).table("toxicity")
+
+    @cached_property
+    def effects(self) -> pd.DataFrame:
+        if not self._has_answers:
+            return pd.DataFrame(columns=["effect", "p"])
+        return treatment_effects(self.run, self.reference or (self.baseline if self._baseline_asks else None))
+
+    @property
+    def _baseline_asks(self) -> bool:
+        """Whether naming the baseline orders the conditions, and cannot be taken for a level of the survey."""
+        levels = (one.survey.levels.values() for one in self.records if one.survey)
+        return len(self.records) > 1 and not any(self.baseline in names for own in levels for names in own)
+
+    @cached_property
+    def wave_changes(self) -> pd.DataFrame:
+        return wave_changes(self.run) if self._has_answers else pd.DataFrame(columns=["change", "p"])
+
+    @cached_property
+    def _has_answers(self) -> bool:
+        return bool(self.total("SELECT COUNT(value) FROM answers"))
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        return Comparison(self.run, self.humans) if self.humans else None

@@ -1,8 +1,11 @@
 """Numbers and names as a reader wants to see them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
+
+from sandbox.personas.constructs import Construct
+from sandbox.personas.traits import TRAITS
 
 MISSING = "–"
 _METHODS = {"behavior": "Behaviour", "self_report": "Self-report", "self_report_retest": "Retest", "probe": "Probes"}
@@ -24,7 +27,7 @@ def what_label(what: str) -> str:
     >>> what_label("self_report scores"), what_label("turns")
     ('self-report scores', 'turns')
     """
-    return what.replace("self_report_retest", "retest").replace("self_report", "self-report")
+    return what.replace("self_report_retest", "retest").replace("self_report", "self-report").replace("behavior", "behaviour")
 
 
 def number(value: float, places: int = 2, sign: str = "") -> str:
@@ -57,11 +60,36 @@ def percent(share: float) -> str:
     return "< 0.1%" if 0 < share < 0.001 else "> 99.9%" if 0.999 < share < 1 else f"{share:.1%}"
 
 
-def counted(count: int, noun: str) -> str:
+def counted(count: float, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(items: Iterable[object], most: int = 8) -> str:
+def spanned(counts: Sequence[int], noun: str = "") -> str:
+    """Word a count that can differ between runs.
+
+    >>> spanned([1, 1], "round"), spanned([4, 2], "round"), spanned([3])
+    ('1 round', '2 to 4 rounds', '3')
+    """
+    least, most = min(counts), max(counts)
+    return f"{least:,} to " * (least < most) + (counted(most, noun) if noun else f"{most:,}")
+
+
+def quoted(text: object) -> str:
+    return f"“{text}”"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def labels_of(constructs: Sequence[Construct]) -> str:
+    """Name constructs inside a sentence."""
+    if sorted(one.id for one in constructs) == sorted(TRAITS):
+        return "the Big Five"
+    return listed((one.label for one in constructs), 20)
+
+
+def listed(items: Iterable[object], most: int = 8, last: str = "and") -> str:
     """Join items as in a sentence.
 
     >>> listed("abc"), listed("abcd", most=2)
@@ -70,7 +98,7 @@ def listed(items: Iterable[object], most: int = 8) -> str:
     words = [str(item) for item in items]
     if len(words) > most:
         words = [*words[:most], f"{len(words) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def clipped(text: str, most: int) -> str:

@@ -1,13 +1,18 @@
-"""A methods paragraph for a paper, from what the run recorded."""
+"""Methods for a paper, from the tables and the log of every condition."""
 
 import json
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-from sandbox.report.blocks import Methods, Section
+import pandas as pd
+
+from sandbox.report.blocks import Block, Methods, Section, table
 from sandbox.report.context import Context
-from sandbox.report.wording import counted, listed, percent
+from sandbox.report.losses import losses, stops
+from sandbox.report.methods import helps, instruments, people, talk
+from sandbox.report.methods.scope import sentences
+from sandbox.report.treatments import differing
+from sandbox.report.wording import clipped, counted, listed, quoted
 
 REFERENCES = {
     "ter Hoeven et al., 2025": "ter Hoeven, E., et al. (2025). Mesa 3: Agent-based modeling with Python in 2025. "
@@ -19,118 +24,111 @@ REFERENCES = {
     "Holm, 1979": "Holm, S. (1979). A simple sequentially rejective multiple test procedure. "
     "Scandinavian Journal of Statistics, 6(2), 65–70.",
 }
-_NOT_SAMPLING = ("seed", "revision", "system_fingerprint", "device", "adapter")
+_PEOPLE = (people.personas, people.facts, people.traits, people.card_wording, people.controls, people.models)
+_TALK = (
+    *(talk.rounds, talk.topics, talk.network, talk.groups, talk.turns, talk.memory),
+    *(talk.moderator, talk.interventions, helps.framing),
+)
+_SCORES = (instruments.judges, instruments.toxicity, instruments.questionnaire, instruments.probes, instruments.sittings)
+_SURVEY = (instruments.survey, instruments.randomisation, instruments.answers)
+_LONGEST_VALUE = 80
 
 
 def methods(context: Context) -> Section:
-    parts = (_design, _models, _people, _talk, _instruments, _missing)
-    paragraph = " ".join(sentence for part in parts for sentence in part(context))
-    return Section(
-        "methods",
-        "Methods",
-        "Written from the run's own records.",
-        [Methods(paragraph, [text for key, text in REFERENCES.items() if key in paragraph])],
-    )
+    text = "\n\n".join(" ".join(paragraph) for paragraph in paragraphs(context) if paragraph)
+    blocks: list[Block] = [Methods(text, [source for key, source in REFERENCES.items() if key in text])]
+    conditions = context.run.manifest.conditions
+    if differences := differing(*conditions.values()):
+        columns = {"Condition": list(conditions)} | {key: list(map(_value, own)) for key, own in differences.items()}
+        blocks.append(table("Settings that differ", "All settings are in run.json.", pd.DataFrame(columns), folded=True))
+    return Section("methods", "Methods", "Written from the run's tables and its log of calls.", blocks)
+
+
+def paragraphs(context: Context) -> list[list[str]]:
+    records = context.records
+    results = [*_analysis(context), *_missing(context)]
+    if context.origin:
+        return [[*_imported(context), *sentences(records, instruments.judges), *_later(context)], results]
+    return [
+        [*_design(context), *sentences(records, people.seed, people.wording), *_forks(context)],
+        sentences(records, *_PEOPLE),
+        sentences(records, *_TALK),
+        [*sentences(records, *_SCORES), *_later(context), *sentences(records, *_SURVEY)],
+        sentences(records, helps.told),
+        results,
+    ]
+
+
+def _value(setting: object) -> str:
+    if isinstance(setting, str):
+        return clipped(Path(setting).name if setting.startswith("inputs/") else setting, _LONGEST_VALUE)
+    return clipped(json.dumps(setting, ensure_ascii=False), _LONGEST_VALUE)
+
+
+def _release(context: Context) -> str:
+    versions = dict.fromkeys(versions["persona-sandbox"] for versions in context.run.manifest.versions)
+    return f"Persona Sandbox {listed(versions)}".strip()
+
+
+def _imported(context: Context) -> Iterator[str]:
+    assert context.origin
+    yield f"Transcripts that were made elsewhere were imported from {Path(context.origin.file).name} into {_release(context)}."
+    yield from context.origin.notes
 
 
 def _design(context: Context) -> Iterator[str]:
     manifest = context.run.manifest
-    releases = listed(dict.fromkeys(versions["persona-sandbox"] for versions in manifest.versions))
-    yield f"All participants were simulated, with Persona Sandbox {releases} on Mesa (ter Hoeven et al., 2025)."
-    yield f"The seed was {context.settings['seed']}."
-    if len(context.run.cells) > 1:
-        conditions = f"{counted(len(manifest.conditions), 'condition')} ({listed(manifest.conditions)})"
-        yield f"The design had {conditions}, with {counted(manifest.replicates, 'replicate')} of each."
-    if differing := [
-        key
-        for key, value in context.settings.items()
-        if any(other[key] != value for other in manifest.conditions.values())
-    ]:
-        yield f"Conditions differed in {listed(differing, 20)}; the settings given here are the first condition's."
-    for phases in list(manifest.forked_from.values())[:1]:
-        yield f"The run branched from another after round {phases[-1][0]}, up to which that run's settings held."
+    yield f"All participants were simulated, with {_release(context)} on Mesa (ter Hoeven et al., 2025)."
+    if len(names := list(manifest.conditions)) > 1:
+        conditions = f"{len(names):,} conditions ({listed(map(quoted, names), 12)})"
+        yield f"The design had {conditions}, with {counted(manifest.replicates, 'run')} of each."
+    elif manifest.replicates > 1:
+        yield f"The design had {manifest.replicates:,} independent runs."
+    if keys := differing(*manifest.conditions.values()):
+        yield f"The conditions differed in the setting{'s' * (len(keys) > 1)} {listed(keys, 20)}."
+    yield from stops(context.run)
+    if 0 < len(context.records) < len(names):
+        yield f"What follows is about the {counted(len(context.records), 'condition')} with results."
 
 
-def _models(context: Context) -> Iterator[str]:
-    sql = """SELECT DISTINCT model, json_remove(sent, '$.seed') FROM calls
-        WHERE purpose IN ('speak', 'survey', 'self_report') AND sent != '{}' ORDER BY purpose = 'speak' DESC, 2"""
-    by_model: dict[str, list[dict[str, Any]]] = {}
-    for cell in context.run.cells:
-        for model, sent in context.run.query(cell, sql):
-            by_model.setdefault(model, []).append(json.loads(sent))
-    for model, records in by_model.items():
-        revisions = listed(sorted({str(one["revision"]) for one in records if one.get("revision")})) or "not reported"
-        sampling = ", ".join(f"{key} {value}" for key, value in records[0].items() if key not in _NOT_SAMPLING)
-        yield f"Participants were played by {model} (revision {revisions}{'; ' if sampling else ''}{sampling})."
+def _forks(context: Context) -> Iterator[str]:
+    """The other sentences give the last settings, so each earlier one is named here."""
+    manifest, told = context.run.manifest, {}
+    for name, phases in manifest.forked_from.items():
+        for last, settings in phases:
+            changes = differing(settings, manifest.conditions[name])
+            earlier = listed((f"{key} was {_value(values[0])}" for key, values in changes.items()), 99)
+            told[f"The run branched from another after round {last}{f', up to which {earlier}' * bool(earlier)}."] = None
+    yield from told
+    if told:
+        yield "Settings below are those after the branch."
 
 
-def _people(context: Context) -> Iterator[str]:
-    population = context.settings["population"]
-    size = int(context.run.total("SELECT COUNT(*) FROM agents", context.run.cells[:1]))
-    source = (
-        f"read from {Path(population['file']).name}"
-        if population["file"]
-        else "written as role cards"
-        if population["cards"]
-        else "generated with correlated Big Five traits"
-    )
-    steps = [words for key, words in (("quotas", "sampled to quotas"), ("rake", "raked to margins")) if population[key]]
-    yield f"A run had {counted(size, 'persona')}, {listed([source, *steps])}."
-    if context.run.total(
-        "SELECT COUNT(COALESCE(openness, conscientiousness, extraversion, agreeableness, neuroticism)) FROM agents"
-    ):
-        yield "Traits were worded in three levels (Yang et al., 2025) with marker adjectives (Goldberg, 1992)."
-
-
-def _talk(context: Context) -> Iterator[str]:
-    if not (rules := context.settings["conversation"]):
-        return
-    network = {key: value for key, value in context.settings["network"].items() if value not in (None, {})}
-    kind = Path(network.pop("file")).name if "file" in network else network.pop("kind", "the default")
-    ties = int(context.run.total("SELECT COUNT(*) FROM edges WHERE first_round = 0", context.run.cells[:1]))
-    details = ", ".join(
-        [str(kind), *(f"{key} = {value}" for key, value in network.items()), f"{counted(ties, 'tie')} in the first run"]
-    )
-    yield (
-        f"They talked for {counted(rules['rounds'], 'round')} on a network ({details}), "
-        f"in connected groups of up to {rules['group_size']} "
-        f"with {counted(rules['turns_each'], 'turn')} a member (turn-taking: {rules['turn_taking']}), "
-        f"each recalling up to {context.settings['memory']['tokens']} tokens of what it had said and heard."
-    )
-
-
-def _instruments(context: Context) -> Iterator[str]:
-    settings, measured = context.settings, set(context.missing["what"])
-    if "behavior scores" in measured:
-        calibrated = ", calibrated on the authors' ratings," if settings["calibration"] else ""
-        judge = (settings["judge"] or settings["model"])["id"]
-        yield f"A judge ({judge}){calibrated} scored each utterance on the Big Five, blind to the speaker's card."
-    if "self_report scores" in measured:
-        inventory = Path(settings["inventory"]).name if settings["inventory"] else "the package's 20 balanced items"
-        when = "at baseline and after each round" + ", twice" * settings["retest"]
-        yield f"A questionnaire ({inventory}) was put to a snapshot of each agent {when}."
+def _later(context: Context) -> Iterator[str]:
     for label, tools in context.run.manifest.later_measures.items():
-        names = listed(tool if name == "judge" else Path(tool).name for name, tool in tools.items())
-        yield f"The finished run was measured again ({label}) with {names}."
-    if "answers" in measured:
-        used = {
-            row[0]
-            for cell in context.run.cells
-            for row in context.run.query(cell, "SELECT DISTINCT elicit FROM answers WHERE elicit IS NOT NULL")
-        }
-        yield f"Survey questions were asked one at a time (elicitation: {listed(sorted(used))})."
-        if context.run.total("SELECT COUNT(*) FROM calls WHERE purpose = 'survey_blank'"):
-            yield "The card's effect on the log-odds of each answer was scaled by a factor set on anchor questions."
-    if context.drift and (covers := listed(filter(None, context.drift.table("slopes")["covers"].unique()))):
-        yield f"Drift is the within-agent slope per round, with 95% intervals for {covers}."
-        yield "The p values are corrected for multiple tests (Holm, 1979)."
+        if any(method.endswith(f":{label}") for record in context.records for method in record.scored):
+            names = listed(tool if name == "judge" else Path(tool).name for name, tool in tools.items())
+            yield f"The finished run was measured again ({label}) with {names}."
+
+
+def _analysis(context: Context) -> Iterator[str]:
+    slopes = context.table("slopes") if context.has_change else pd.DataFrame(columns=["covers", "p"])
+    if covers := listed(filter(None, slopes["covers"].unique()), 8, "or"):
+        yield f"Change is the within-agent slope per {context.time}, with 95% intervals for {covers}."
+    if context.has_change and context.table("placebo")["drift"].notna().any():
+        yield "Drift is that slope in those who talked, minus the slope in the placebo."
+    effects, changes = context.effects["effect"].notna().any(), context.wave_changes["change"].notna().any()
+    if effects:
+        yield "A survey effect is a weighted difference in means from the reference level, with a 95% interval."
+    if changes:
+        yield "Change between waves is taken among those who answered in both."
+    if any(table["p"].notna().any() for table in (slopes, context.effects, context.wave_changes)):
+        yield "Within each table, p values were corrected for multiple tests (Holm, 1979)."
 
 
 def _missing(context: Context) -> Iterator[str]:
-    lost = (
-        context.missing[~context.missing["reason"].isin(["", "skipped", "passed"])]
-        .groupby("what")
-        .agg({"count": "sum", "total": "first"})
-    )
-    shares = [f"{percent(count / total)} of {what.replace('_', '-')}" for what, count, total in lost.itertuples()]
-    yield f"Missing values ({listed(shares)}) were not imputed." if shares else "No reply was missing."
+    yield from (lost := list(losses(context.counts)))
+    if lost:
+        yield "Nothing was imputed."
+    elif context.records:
+        yield "In what was played, no value was missing." if context.run.unfinished() else "No value was missing."

@@ -1,0 +1,99 @@
+"""What a run lacks: runs that did not finish, calls that failed, and values that are missing."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from sandbox.measure.facts import NOTHING_TO_ASK
+from sandbox.report.wording import counted, listed, percent, quoted, what_label
+from sandbox.store.cell import DISCARDED
+from sandbox.store.manifest import Cell
+from sandbox.store.run import Run
+
+MUCH_MISSING = 0.1
+CALLS = "calls"
+BY_DESIGN = ("skipped", "passed", NOTHING_TO_ASK)
+"""Reasons for which nothing was to be had."""
+_COUNTS = f"""
+    SELECT 'turns', CASE status WHEN 'ok' THEN '' ELSE status END, COUNT(*) FROM turns
+        WHERE role = 'agent' OR call IS NOT NULL GROUP BY 2
+    UNION ALL SELECT method || ' scores', COALESCE(missing_reason, ''), COUNT(*) FROM traits GROUP BY 1, 2
+    UNION ALL SELECT 'toxicity scores', IIF(toxicity IS NULL, IIF(status = 'ok', 'not given', status), ''), COUNT(*)
+        FROM turns WHERE role = 'agent' AND ? GROUP BY 2
+    UNION ALL SELECT 'answers', COALESCE(missing_reason, ''), COUNT(*) FROM answers GROUP BY 2
+    UNION ALL SELECT '{CALLS}', IIF(status = 'failed', status, ''), COUNT(*) FROM calls
+        WHERE purpose != '{DISCARDED}' GROUP BY 2"""
+_MOST_STOPS = 6
+
+
+def count_values(run: Run) -> pd.DataFrame:
+    """Return `condition, what, reason, count, due, lost`. A reason of "" counts the values that are there."""
+    rows = [
+        (cell.condition, *row)
+        for cell in run.cells
+        for row in run.query(cell, _COUNTS, "toxicity" in (run.manifest.conditions[cell.condition]["measure"] or ()))
+    ]
+    table = pd.DataFrame(rows, columns=["condition", "what", "reason", "count"]).astype({"count": int})
+    due = table["count"].mask(table["reason"].isin(BY_DESIGN), 0)
+    return table.assign(due=due, lost=due.mask(table["reason"] == "", 0))
+
+
+def reasons(rows: pd.DataFrame, column: str = "lost") -> str:
+    """Count by reason, the commonest first."""
+    counts = rows[(rows[column] > 0) & (rows["reason"] != "")].groupby("reason")[column].sum()
+    return listed(f"{count:,} {why.replace('_', ' ')}" for why, count in counts.sort_values(ascending=False).items())
+
+
+def losses(counts: pd.DataFrame, least: float = 0) -> Iterator[str]:
+    """Yield a sentence on each kind of value of which some condition lost more than the share `least`."""
+    for what, rows in sorted(counts.groupby("what", sort=False), key=lambda group: group[0] == CALLS):
+        sums = rows.groupby("condition", sort=False)[["lost", "due"]].sum()
+        shares, (lost, due) = sums["lost"] / sums["due"], sums.sum()
+        if not lost or shares.max() < least:
+            continue
+        worst = f" In {quoted(shares.idxmax())} it is {percent(shares.max())}." if shares.nunique() > 1 else ""
+        if what == CALLS:
+            yield f"{percent(lost / due)} of calls to a model failed ({lost:,} of {due:,}).{worst}"
+        else:
+            tally = f"{lost:,} of {due:,}: {reasons(rows)}"
+            yield f"{percent(lost / due)} of {what_label(str(what))} are missing ({tally}).{worst}"
+
+
+def stops(run: Run) -> list[str]:
+    """Return sentences on how far the unfinished runs came."""
+    by_fate: dict[str, list[Cell]] = {}
+    for cell in run.unfinished():
+        by_fate.setdefault(_fate(run, cell), []).append(cell)
+    if len(run.cells) == 1:
+        return [f"The run {fate}." for fate in by_fate]
+    sentences = [f"{_named(run, cells)} {fate}." for fate, cells in by_fate.items()]
+    total = sum(map(len, by_fate.values()))
+    opening = f"{total:,} of {counted(len(run.cells), 'run')} did not finish."
+    return [opening, *sentences[:_MOST_STOPS]] if total else []
+
+
+def _fate(run: Run, cell: Cell) -> str:
+    state, rules = run.state(cell), run.manifest.conditions[cell.condition]["conversation"]
+    last = int(state.get("round", -1))
+    ended = "failed" if state.get("status") == "failed" else "stopped"
+    if last > 0:
+        return f"{ended} after round {last} of {rules['rounds']}"
+    if last == 0:
+        return f"{ended} before round 1 of {rules['rounds']} was complete" if rules else f"{ended} at the very end"
+    ((people, answering),) = run.query(
+        cell, "SELECT (SELECT COUNT(*) FROM agents), (SELECT COUNT(DISTINCT agent) FROM answers)"
+    ) or [(0, 0)]
+    if answering:
+        return f"{ended} during the survey, when {answering:,} of {counted(people, 'respondent')} had begun to answer"
+    return f"{ended} before any result was stored" if state else "had not begun"
+
+
+def _named(run: Run, cells: list[Cell]) -> str:
+    by_condition: dict[str, list[int]] = {}
+    for cell in cells:
+        by_condition.setdefault(cell.condition, []).append(cell.replicate)
+    names = [
+        quoted(name) + f" (replicate{'s' * (len(some) > 1)} {listed(some)})" * (len(some) < run.manifest.replicates)
+        for name, some in by_condition.items()
+    ]
+    return listed(names)

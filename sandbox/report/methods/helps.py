@@ -1,0 +1,91 @@
+"""Whatever helped a model to play its part. A setting that had no effect on the run is no help."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sandbox.llm.spec import ModelSpec
+from sandbox.report.record import Record
+from sandbox.report.wording import counted, listed
+from sandbox.survey.eliciting import BLANK_PURPOSE, PURPOSE
+from sandbox.survey.methods import PROBABILITIES
+from sandbox.survey.tempering import temper_for
+
+
+class Help(NamedTuple):
+    name: str
+    clause: str
+
+
+def helps(record: Record) -> list[Help]:
+    return [*_in_speech(record), *_in_answers(record)]
+
+
+def told(record: Record) -> Iterator[str]:
+    if record.most_turns and not any(_in_speech(record)):
+        yield "speakers had no coaching, reminders, guidance or banned words"
+    yield from (one.clause for one in helps(record))
+
+
+def framing(record: Record) -> Iterator[str]:
+    """Yield what every speaker of its kind gets."""
+    if _is_steered(record):
+        yield (
+            "an embedded model's line was begun for it, with its name and a quotation mark, "
+            "and ended at the first sentence that reached three fifths of the word limit"
+        )
+    if record.most_turns and record.settings["conversation"]["tidy"]:
+        yield "narration was removed from speech, and a turn that ran over kept its whole sentences"
+    if record.values("SELECT 1 FROM turns WHERE passages IS NOT NULL AND passages != '[]' LIMIT 1"):
+        yield "speakers with documents were shown the passages nearest to the talk"
+    if record.values("SELECT 1 FROM memories WHERE kind = 'experience' LIMIT 1"):
+        yield "some personas began with memories of their own"
+
+
+def _spec(label: str) -> ModelSpec:
+    return ModelSpec.model_construct(id=label.partition("+")[0])
+
+
+def _is_steered(record: Record) -> bool:
+    return any(_spec(one.model).can.steer for one in record.calls("speak"))
+
+
+def _in_speech(record: Record) -> Iterator[Help]:
+    if not record.most_turns:
+        return
+    remedies, speech = record.settings["remedies"], record.calls("speak")
+    if remedies["coach"] and record.assigned:
+        direction = ", and as a stage direction" * _is_steered(record)
+        yield Help("coaching", f"speakers were coached: every turn restated their marked traits as habits{direction}")
+    if (every := remedies["remind_every"]) and every <= record.most_turns:
+        when = "every turn" if every == 1 else f"every {every} turns of theirs"
+        yield Help("reminders", f"speakers were reminded of their card at the end of the prompt, at {when}")
+    if record.calls("reflect"):
+        when = "each round" if remedies["reflect_every"] == 1 else f"every {remedies['reflect_every']} rounds"
+        yield Help("reflection", f"after {when}, agents reflected in private on who they were, and remembered it")
+    if (rule := remedies["regenerate"]) and record.assigned:
+        yield Help(
+            "regeneration",
+            f"an utterance that {rule['judge']['id']} found over {counted(rule['tolerance'], 'point')} from the card "
+            f"was regenerated, in up to {rule['tries']} attempts, and the nearest was kept",
+        )
+    if strengths := sorted({one.sent["guidance"] for one in speech if one.sent.get("guidance")}):
+        clause = f"speech was steered away from that of an opposite persona (guidance {listed(strengths)})"
+        yield Help("guidance", clause)
+    if remedies["ban_words"] and _is_steered(record):
+        clause = "banned words kept speakers from using their card's adjectives or absent people's names, and echoing"
+        yield Help("banned words", clause)
+    if any(one.sent.get("adapter") for one in speech):
+        yield Help("an adapter", "a trained LoRA adapter was put on the model")
+
+
+def _in_answers(record: Record) -> Iterator[Help]:
+    if not record.survey:
+        return
+    if record.values("SELECT 1 FROM answers WHERE elicit = ? AND value IS NOT NULL LIMIT 1", PROBABILITIES):
+        weighing = {one.model for one in record.calls(PURPOSE) if one.is_weighed}
+        for temper in sorted({temper_for(record.survey, _spec(model)) for model in weighing} - {1}):
+            clause = f"survey probabilities were tempered: log-probabilities were divided by {temper:g}"
+            yield Help("tempering", clause)
+    if record.calls(BLANK_PURPOSE):
+        clause = "survey probabilities were sharpened: the card's effect on the log-odds was scaled up, as set on anchors"
+        yield Help("sharpening", clause)

@@ -1,0 +1,133 @@
+"""How traits were measured, and how the survey was asked."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from sandbox.personas.constructs import Construct
+from sandbox.report.record import Record
+from sandbox.report.wording import counted, labels_of, listed, quoted
+from sandbox.scenario.survey import AFTER, BEFORE
+from sandbox.survey.methods import PROBABILITIES, STATED, STRUCTURED, TEXT
+
+_ELICITING = {
+    PROBABILITIES: "drawn from the model's probabilities for the options",
+    STATED: "drawn from the chances that the model stated",
+    STRUCTURED: "written to a schema",
+    TEXT: "read from free text",
+}
+_SITTINGS = {"self_report": "the questionnaire", "probe": "the probes", "facts": "the facts"}
+
+
+def _constructs(record: Record, method: str) -> list[Construct]:
+    return [record.constructs[name] for name in record.scored.get(method, ()) if name in record.constructs]
+
+
+def _called(record: Record, *purposes: str) -> list[str]:
+    return sorted({one.model for one in record.calls(*purposes)})
+
+
+def judges(record: Record) -> Iterator[str]:
+    settings = record.settings
+    texts = listed(text for kind, text in (("behavior", "utterance"), ("probe", "reply to a probe")) if kind in record.scored)
+    scored = _constructs(record, "behavior") or _constructs(record, "probe")
+    if judged := [one for one in scored if not one.is_rule]:
+        name = (settings["judge"] or settings["model"])["id"]
+        parts = [model for model in _called(record, "behavior", "probe_score") if model != name]
+        judge = name + f", made of {listed(parts)}" * bool(parts)
+        judge += ", which also spoke" * (name in _called(record, "speak", "probe"))
+        yield f"a judge ({judge}) scored each {texts} from 1 to 7 on {labels_of(judged)}, blind to the speaker's card"
+        if record.calls("behavior_anchor"):
+            yield "the judge's scale was checked or set on anchor texts"
+        if settings["calibration"]:
+            yield f"its scores were calibrated on the authors' ratings ({Path(settings['calibration']).name})"
+    if rules := [one for one in scored if one.is_rule]:
+        yield f"each {texts} was scored from 1 (broken) to 7 (kept) by {counted(len(rules), 'rule')} ({labels_of(rules)})"
+
+
+def toxicity(record: Record) -> Iterator[str]:
+    if models := _called(record, "toxicity"):
+        yield f"toxicity was scored from 0 to 1 by {listed(models)}, and nothing was removed for it"
+
+
+def questionnaire(record: Record) -> Iterator[str]:
+    if not (asked := _constructs(record, "self_report")):
+        return
+    file, count = record.settings["inventory"], sum(len(one.low.items) + len(one.high.items) for one in asked)
+    yield f"a questionnaire ({Path(file).name if file else counted(count, 'item')}) asked for {labels_of(asked)}"
+    if record.values("""SELECT 1 FROM calls WHERE purpose = 'self_report_anchor' AND "index" NOT LIKE '%/rating/%' LIMIT 1"""):
+        yield "its items were answered Yes or No, and the log-odds were put on 1 to 7 by anchor personas"
+    else:
+        yield "its items were rated from 1 to 7"
+    if "self_report_retest" in record.scored:
+        yield "the questionnaire was put twice at each sitting, reordered, as a retest"
+
+
+def probes(record: Record) -> Iterator[str]:
+    if "probe" in record.scored:
+        asked = record.settings["probes"]
+        yield f"agents answered {counted(len(asked), 'probe')} ({listed(map(quoted, asked), 4)})"
+    if "facts" in record.scored:
+        yield "agents were asked again for their card's facts and their own claims, and a model looked for contradictions"
+
+
+def sittings(record: Record) -> Iterator[str]:
+    if not (held := [words for method, words in _SITTINGS.items() if method in record.scored]):
+        return
+    every = (record.settings["conversation"] or {}).get("measure_every")
+    later = any(record.values("SELECT MAX(round) FROM traits WHERE method IN ('self_report', 'probe', 'facts')"))
+    between = "each round" if not every else "each of its turns" if every == 1 else f"every {every} of its turns"
+    when = f"at baseline and after {between}" if later else "once"
+    yield f"{listed(held)} went to a copy of each agent {when}, so that measuring changed nothing"
+    if later:
+        padded = "neutral lines filled every sitting's memories to one size"
+        yield padded if record.settings["fair_baseline"] else "the baseline had fewer memories than later sittings"
+
+
+def survey(record: Record) -> Iterator[str]:
+    if not (spec := record.survey):
+        return
+    reached = set(record.values("SELECT DISTINCT question FROM answers"))
+    asked = {item.question.id for name, item in spec.items.items() if name in reached}
+    planned = {item.question.id for item in spec.items.values()}
+    yield f"the survey had {counted(len(planned), 'question')}" + f", of which {len(asked)} were reached" * (asked != planned)
+    waves = list(dict.fromkeys(record.values("SELECT wave FROM answers GROUP BY 1 ORDER BY MIN(id)")))
+    if record.settings["conversation"]:
+        times = {BEFORE: "before the first round", AFTER: "after the last"}
+        yield f"it was asked in {counted(len(waves), 'wave')}, {listed(times.get(wave, f'after round {wave}') for wave in waves)}"
+    elif len(waves) > 1:
+        yield f"it was asked in {len(waves)} waves ({listed(waves)})"
+    if len(waves) > 1 and spec.luck == "shared":
+        yield "the waves shared their random draws"
+    yield f"questions were put one at a time, {'with' if spec.show_earlier_answers else 'without'} earlier answers in view"
+
+
+def answers(record: Record) -> Iterator[str]:
+    if not (spec := record.survey):
+        return
+    used = set(record.values("SELECT DISTINCT elicit FROM answers WHERE value IS NOT NULL"))
+    if ways := [words for way, words in _ELICITING.items() if way in used]:
+        yield f"answers were {listed(ways, 8, 'or')}"
+    has_options = any(item.options for item in spec.items.values())
+    if has_options and (spec.shuffle or any(question.shuffle for question in spec.questions)):
+        yield "the order of options was randomised" + ("" if spec.shuffle else " in some questions")
+    elif has_options and spec.balance and not all(question.shuffle is False for question in spec.questions):
+        yield "every other respondent saw the options in reverse, where a question allowed it"
+    if spec.shuffle_questions:
+        yield "the order of questions was randomised"
+
+
+def randomisation(record: Record) -> Iterator[str]:
+    if not (spec := record.survey):
+        return
+    for question in spec.questions:
+        if question.variants:
+            yield f"the question {question.id} was a split ballot of {len(question.variants)} wordings ({listed(question.variants)})"
+        if question.attributes:
+            tasks = f"{counted(question.tasks, 'task')} of {question.profiles} profiles"
+            yield f"the question {question.id} was a conjoint, with {tasks} drawn from {listed(question.attributes, 20)}"
+    for name, levels in spec.all_factors.items():
+        yield f"the vignette factor {name} was randomised over {len(levels)} levels ({listed(map(quoted, levels), 4)})"
+    for block in spec.blocks:
+        if len(block.arms) > 1:
+            dealt = "all, in their own order," if block.picked == len(block.arms) else block.picked
+            yield f"the block {block.id} gave each respondent {dealt} of {len(block.arms)} arms ({listed(block.arms)})"

@@ -1,0 +1,116 @@
+"""Who took part, and which models played them."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from sandbox.files.packs import ENGLISH, load_pack
+from sandbox.personas.generated import SPREAD, correlations
+from sandbox.personas.traits import HIGHEST, LOWEST, MIDPOINT, TRAITS
+from sandbox.report.record import Calls, Record
+from sandbox.report.wording import counted, labels_of, listed, spanned
+
+_CONTROLS = {
+    "silent": "never talked, and were only measured",
+    "placebo": "were a placebo, who never talked but remembered as many lines as a talker, of neutral matter",
+    "no_persona": "had a name and no persona",
+}
+_PARTS = {"speak": "speech", "probe": "replies to probes", "self_report": "self-reports", "survey": "survey answers"}
+_SAMPLING = ("temperature", "top_p", "top_k", "min_p")
+_ALWAYS_TOLD = {"reasoning_effort": "reasoning effort", "reasoning": "reasoning", "number_type": "precision"}
+
+
+def seed(record: Record) -> Iterator[str]:
+    yield f"the seed was {record.settings['seed']}"
+
+
+def wording(record: Record) -> Iterator[str]:
+    language = record.settings["language"]
+    about = load_pack(record.run.path / language if "/" in language else language).about
+    if about.code != ENGLISH:
+        unchecked = ", in a model's translation that no native speaker has checked" * about.model_written
+        yield f"prompts were in {about.name}{unchecked}"
+    if replaced := record.settings["prompts"]:
+        yield f"the authors' own templates replaced the prompt{'s' * (len(replaced) > 1)} {listed(replaced, 99)}"
+
+
+def personas(record: Record) -> Iterator[str]:
+    population, sizes = record.settings["population"], record.personas()
+    taken = "sampled" if population["size"] else "read"
+    source = "generated with a name, an age and an occupation"
+    if population["file"] or population["cards"]:
+        source = f"{taken} from {Path(population['file']).name if population['file'] else 'role cards'}"
+    steps = [words for key, words in (("quotas", " to quotas"), ("rake", ", and raked to margins")) if population[key]]
+    holder = "the run" if len(record.run.cells) == 1 else "a run"
+    yield f"{holder} had {spanned(sizes, 'persona')}, {source}{''.join(steps)}"
+
+
+def facts(record: Record) -> Iterator[str]:
+    population = record.settings["population"]
+    if given := population["facts"]:
+        told = [f"{name} ({listed(values, 8, 'or')})" for name, values in given.items()]
+        yield f"each persona was also given {listed(told, 99)}"
+    if hidden := population["hold_out"]:
+        yield f"no prompt showed {listed(hidden, 20, 'or')}"
+    if record.survey and any(record.values("SELECT MAX(weight) > MIN(weight) FROM agents")):
+        yield "survey answers were weighted"
+
+
+def traits(record: Record) -> Iterator[str]:
+    """Only what the table `agents` holds was assigned."""
+    population = record.settings["population"]
+    fixed = [one for one in record.assigned if population["traits"].get(one.id) is not None]
+    varied = [one for one in record.assigned if one not in fixed and not one.is_rule]
+    if varied and (population["file"] or population["cards"]):
+        yield f"the {'file' if population['file'] else 'cards'} gave values on 1 to 7 for {labels_of(varied)}"
+    elif varied:
+        is_correlated = sum(bool(value) for row in correlations(varied) for value in row) > len(varied)
+        yield (
+            f"values for {labels_of(varied)} were drawn from {'correlated normal distributions' if is_correlated else 'a normal distribution'} "
+            f"(mean {MIDPOINT:g}, SD {SPREAD:g}), in half points on {LOWEST:g} to {HIGHEST:g}"
+        )
+    if fixed:
+        values = [f"{labels_of([one])} at {population['traits'][one.id]:g}" for one in fixed]
+        yield f"every persona had {listed(values, 99)}"
+    if rules := [one for one in record.assigned if one.is_rule and one not in fixed]:
+        yield f"cards gave instructions to follow, on {counted(len(rules), 'rule')} ({labels_of(rules)})"
+
+
+def card_wording(record: Record) -> Iterator[str]:
+    off_centre = " OR ".join(f"{trait} != {MIDPOINT}" for trait in TRAITS)
+    if "card" not in record.settings["prompts"] and any(record.personas(off_centre)):
+        yield "cards worded the Big Five in three levels (Yang et al., 2025), after marker adjectives (Goldberg, 1992)"
+
+
+def controls(record: Record) -> Iterator[str]:
+    for column, words in _CONTROLS.items():
+        if any(counts := record.personas(column)):
+            yield f"{'the' if counts == record.personas() else spanned(counts) + ' of the'} personas {words}"
+
+
+def models(record: Record) -> Iterator[str]:
+    """Tell what the log says was sent, and not what was set."""
+    parts: dict[str, list[str]] = {}
+    for purpose, part in _PARTS.items():
+        calls = [one for one in record.calls(purpose) if not one.by_confederate]
+        if calls and (purpose != "survey" or record.survey):
+            parts.setdefault(models_of(calls, list(record.settings["model"]["extra"])), []).append(part)
+    for told, own in parts.items():
+        yield f"{listed(own)} came from {told}"
+
+
+def models_of(calls: Sequence[Calls], extra: Sequence[str] = ()) -> str:
+    """Name each model with its revision and, where it wrote text, its sampling."""
+    names = []
+    for model in sorted({one.model for one in calls}):
+        own = [one for one in calls if one.model == model]
+        written = [one for one in own if not one.is_weighed]
+        details = [f"revision {_sent(own, 'revision') or 'not reported'}"]
+        details += ["the provider's own temperature"] * any("temperature" not in one.sent for one in written)
+        details += [f"{key} {told}" for key in dict.fromkeys([*_SAMPLING, *extra]) if (told := _sent(written, key))]
+        details += [f"{words} {told}" for key, words in _ALWAYS_TOLD.items() if (told := _sent(own, key))]
+        names.append(f"{model} ({', '.join(details)})")
+    return listed(names)
+
+
+def _sent(calls: Sequence[Calls], key: str) -> str:
+    return listed(sorted({str(one.sent[key]) for one in calls if one.sent.get(key) is not None}), 8, "or")

@@ -1,0 +1,120 @@
+"""How the agents talked, and what was done to them meanwhile."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sandbox.report.methods.people import models_of
+from sandbox.report.record import Record
+from sandbox.report.wording import clipped, counted, listed, quoted, spanned
+from sandbox.scenario.network import NetworkSpec
+
+_LONGEST_QUOTE = 300
+_TURN_TAKING = {
+    "order": "members spoke in a fixed order",
+    "random": "each speaker was drawn at random",
+    "addressed": "whoever was named spoke next, or else whoever had spoken least",
+    "volunteer": "each speaker was drawn by its stated wish to speak",
+}
+
+
+def _rules(record: Record) -> dict[str, Any]:
+    """Return the block `conversation`, or nothing if nobody talked."""
+    return record.settings["conversation"] if record.most_turns else {}
+
+
+def _quotes(texts: list[str]) -> str:
+    return listed((quoted(clipped(text, _LONGEST_QUOTE)) for text in texts), 4)
+
+
+def rounds(record: Record) -> Iterator[str]:
+    if not (rules := _rules(record)):
+        return
+    talked = record.values("SELECT COUNT(DISTINCT round) FROM turns")
+    planned = f" of the {rules['rounds']:,} planned" * (min(talked) < rules["rounds"])
+    yield f"personas talked for {spanned(talked, 'round')}{planned}"
+
+
+def topics(record: Record) -> Iterator[str]:
+    if _rules(record):
+        found = list(dict.fromkeys(record.values("SELECT topic FROM groups GROUP BY 1 ORDER BY MIN(id)")))
+        if record.settings["conversation"]["topics"]:
+            yield f"each group drew one of {counted(len(record.settings['conversation']['topics']), 'topic')}"
+        elif found:
+            yield f"the topic was {_quotes(found)}" if len(found) == 1 else f"the topics were {_quotes(found)}"
+
+
+def network(record: Record) -> Iterator[str]:
+    if not (rules := _rules(record)):
+        return
+    given = {key: value for key, value in record.settings["network"].items() if value not in (None, {})}
+    file, kind = given.pop("file", None), given.pop("kind", None)
+    shape = f"read from {Path(file).name}" if file else NetworkSpec.model_construct(kind=kind).kind_for(record.personas()[0])
+    details = f" ({', '.join(f'{key} = {value}' for key, value in given.items())})" * bool(given)
+    ties = record.values("SELECT COUNT(*) FROM edges WHERE first_round = 0")
+    yield f"the network was {shape}{details}, with {spanned(ties, 'tie')} at the start"
+    if (change := rules["ties"]) and record.last_round > 1:
+        yield f"between rounds, ties formed (chance {change['form']:g}) and faded ({change['fade']:g}) by likeness"
+
+
+def groups(record: Record) -> Iterator[str]:
+    if rules := _rules(record):
+        kept = "formed afresh in each round" if rules["regroup"] else "kept from round to round"
+        sizes = spanned(record.values("SELECT DISTINCT size FROM groups"))
+        yield f"conversations were in connected groups of {sizes}{f', {kept}' * (record.last_round > 1)}"
+
+
+def turns(record: Record) -> Iterator[str]:
+    if not (rules := _rules(record)):
+        return
+    length = f"{'up to ' * rules['ending']}{counted(rules['turns_each'], 'turn')} per member"
+    policy = _TURN_TAKING.get(rules["turn_taking"], f"the plug-in {rules['turn_taking']} chose each speaker")
+    yield f"a conversation had {length}, each asked to keep within {rules['max_words']:,} words; {policy}"
+    if rules["passing"]:
+        yield "a speaker could pass"
+
+
+def memory(record: Record) -> Iterator[str]:
+    if not (rules := _rules(record)):
+        return
+    spec = record.settings["memory"]
+    if rules["context"] == "history":
+        is_cut = any(record.values("SELECT MAX(turns_cut) FROM turns"))
+        cut = "which cut earlier turns from some prompts" if is_cut else "which was never reached"
+        yield f"a speaker saw its whole talk so far in chat roles, up to {counted(spec['tokens'], 'token')}, {cut}"
+    else:
+        how = f"recency and {'meaning' if spec['meaning'] else 'shared words'}"
+        how = how if spec["kind"] == "recent_relevant" else f"the plug-in {spec['kind']}"
+        yield f"a speaker saw the present conversation, and up to {counted(spec['tokens'], 'token')} of memories, chosen by {how}"
+
+
+def moderator(record: Record) -> Iterator[str]:
+    sql = "SELECT text FROM turns WHERE role = 'moderator' GROUP BY 1 ORDER BY MIN(id)"
+    if asked := list(dict.fromkeys(record.values(sql))):
+        yield f"a scripted moderator, who was not measured, opened conversations with {_quotes(asked)}"
+
+
+def interventions(record: Record) -> Iterator[str]:
+    for event in record.events:
+        yield from (f"in round {event['round']}, {clause}" for clause in _happenings(record, event))
+
+
+def _happenings(record: Record, event: dict[str, Any]) -> Iterator[str]:
+    who = "everyone" if event["to"] is None else listed(event["to"])
+    if event["message"]:
+        yield f"{who} received the message {_quotes([event['message']])}"
+    if lines := event["remember"]:
+        yield f"{who} had {counted(len(lines), 'line')} planted in memory as their own words"
+    if event["topic"]:
+        yield f"the topic became {_quotes([event['topic']])}"
+    if part := event["confederate"]:
+        calls = [one for one in record.calls("speak") if one.by_confederate]
+        player = f" and played by {models_of(calls)}" * bool(calls)
+        script = f"with {counted(len(part['says']), 'scripted line')}" if part["says"] else f"with instructions{player}"
+        yield f"{part['name']} became a confederate, {script}, who was heard but not measured"
+    for key, verb in (("add_ties", "added"), ("cut_ties", "cut")):
+        if ties := event[key]:
+            yield f"the authors {verb} {counted(len(ties), 'tie')}"
+    for key, verb in (("join", "joined"), ("leave", "left")):
+        if event[key]:
+            yield f"{listed(event[key])} {verb}"

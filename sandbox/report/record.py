@@ -1,0 +1,122 @@
+"""What happened in one condition, read from its tables and its log."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sandbox.personas.constructs import Construct
+from sandbox.personas.traits import TRAITS
+from sandbox.report.rows import AMONG
+from sandbox.scenario.frozen import thaw_constructs, thaw_survey
+from sandbox.scenario.survey import SurveySpec
+from sandbox.store.manifest import Cell
+from sandbox.store.run import Run
+
+
+class Calls(NamedTuple):
+    """Answered calls that were sent alike."""
+
+    purpose: str
+    model: str
+    by_confederate: bool
+    is_weighed: bool
+    """Whether probabilities were read, on which sampling has no bearing."""
+    sent: dict[str, Any]
+    number: int
+
+
+@dataclass(frozen=True)
+class Record:
+    run: Run
+    name: str
+    reached: Mapping[Cell, int]
+    """The last whole round of each replicate that stored anything. It is -1 for a survey that stopped half-way."""
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.run.manifest.conditions[self.name]
+
+    @property
+    def last_round(self) -> int:
+        return max(self.reached.values())
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        return [row for cell in self.reached for row in self.run.query(cell, sql, *parameters)]
+
+    def values(self, sql: str, *parameters: object) -> list[Any]:
+        """Return the first column: for a count, one number a replicate."""
+        return [row[0] for row in self.rows(sql, *parameters) if row[0] is not None]
+
+    def personas(self, where: str = "1") -> list[int]:
+        """Count them in each replicate. A confederate who came as a newcomer has a name and nothing else."""
+        cards = {card["id"] or card["name"] for card in self.settings["population"]["cards"] or ()}
+        blank = f"facts = '{{}}' AND assigned = '{{}}' AND COALESCE({', '.join(TRAITS)}) IS NULL"
+        sql = f"SELECT COUNT(*) FROM agents WHERE ({where}) AND NOT (agent {AMONG} AND {blank})"
+        return self.values(sql, json.dumps([name for name in self.confederates if name not in cards]))
+
+    @cached_property
+    def constructs(self) -> dict[str, Construct]:
+        return thaw_constructs(self.settings, self.run.path)
+
+    @cached_property
+    def assigned(self) -> list[Construct]:
+        """The constructs of which somebody has a value."""
+        counts = self.rows(f"SELECT {', '.join(f'COUNT({trait})' for trait in TRAITS)} FROM agents")
+        names = {trait for row in counts for trait, count in zip(TRAITS, row, strict=True) if count}
+        names |= set(self.values("SELECT DISTINCT key FROM agents, json_each(assigned)"))
+        return [one for name, one in self.constructs.items() if name in names]
+
+    @cached_property
+    def survey(self) -> SurveySpec | None:
+        """Set if anything was asked."""
+        was_asked = self.settings["survey"] and self.values("SELECT 1 FROM answers LIMIT 1")
+        return thaw_survey(self.settings) if was_asked else None
+
+    @cached_property
+    def most_turns(self) -> int:
+        """Those of the agent who had the most; 0 if nobody talked."""
+        return max(self.values("SELECT COUNT(*) FROM turns WHERE role = 'agent' GROUP BY speaker"), default=0)
+
+    @property
+    def events(self) -> list[dict[str, Any]]:
+        """The interventions whose round was played."""
+        return [event for event in self.settings["interventions"] if event["round"] <= self.last_round]
+
+    @property
+    def confederates(self) -> list[str]:
+        return [event["confederate"]["name"] for event in self.events if event["confederate"]]
+
+    @cached_property
+    def scored(self) -> dict[str, list[str]]:
+        """The traits of each method that was tried."""
+        found: dict[str, list[str]] = {}
+        for method, trait in dict.fromkeys(self.rows("SELECT method, trait FROM traits GROUP BY 1, 2 ORDER BY MIN(id)")):
+            found.setdefault(method, []).append(trait)
+        return found
+
+    def calls(self, *purposes: str) -> list[Calls]:
+        return [calls for calls in self._calls if calls.purpose in purposes]
+
+    @cached_property
+    def _calls(self) -> list[Calls]:
+        """Of a round that stopped half-way, only survey answers are in the tables."""
+        sql = f"""SELECT purpose, model, agent {AMONG}, soft, json_remove(sent, '$.seed', '$.mass'), COUNT(*) FROM calls
+            WHERE status != 'failed' AND (round <= ? OR purpose LIKE 'survey%') GROUP BY 1, 2, 3, 4, 5"""
+        return [
+            Calls(purpose, model, bool(planted), bool(soft), json.loads(sent), count)
+            for cell, last in self.reached.items()
+            for purpose, model, planted, soft, sent, count in self.run.query(
+                cell, sql, json.dumps(self.confederates), last
+            )
+        ]
+
+
+def records(run: Run) -> list[Record]:
+    """Return the conditions that stored anything."""
+    reached: dict[str, dict[Cell, int]] = {}
+    for cell in run.cells:
+        if run.query(cell, "SELECT 1 FROM agents LIMIT 1"):
+            reached.setdefault(cell.condition, {})[cell] = int(run.state(cell).get("round", -1))
+    return [Record(run, name, cells) for name, cells in reached.items()]

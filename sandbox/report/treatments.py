@@ -1,0 +1,67 @@
+"""How conditions differ, and so which are compared with which."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from sandbox.analysis.panel import CONTROLS
+from sandbox.llm.spec import TRANSPORT_KEYS
+
+Conditions = Mapping[str, dict[str, Any]]
+REMEDIES = {
+    "remedies.coach": "coaching",
+    "remedies.remind_every": "reminders",
+    "remedies.reflect_every": "reflection",
+    "remedies.regenerate": "regeneration",
+    "remedies.ban_words": "banned words",
+    "model.guidance": "guidance",
+}
+_ONLY_MEASURING = ("retest", "measure", "probes")
+
+
+def _leaves(settings: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for name, value in settings.items():
+        if isinstance(value, dict) and name not in ("regenerate", "moderator", "codebook"):
+            yield from _leaves(value, f"{prefix}{name}.")
+        elif not (name in TRANSPORT_KEYS and prefix in ("model.", "judge.")) and prefix + name != "description":
+            yield prefix + name, value
+
+
+def differing(*settings: Mapping[str, Any]) -> dict[str, list[Any]]:
+    """Return each key that could change a result and is not the same in all, with its value in each.
+
+    >>> differing({"seed": 1, "model": {"id": "a", "timeout": 5}}, {"seed": 1, "model": {"id": "b", "timeout": 9}})
+    {'model.id': ['a', 'b']}
+    """
+    flat = [dict(_leaves(one)) for one in settings]
+    values = {key: [one.get(key) for one in flat] for key in dict.fromkeys(key for one in flat for key in one)}
+    return {key: own for key, own in values.items() if any(value != own[0] for value in own)}
+
+
+def remedies_of(settings: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in _leaves(settings) if key in REMEDIES and value}
+
+
+def is_control(settings: Mapping[str, Any]) -> bool:
+    return any(settings[kind] == 1 for kind in CONTROLS)
+
+
+def plainest(conditions: Conditions) -> str:
+    """Return the first condition that is no control and has the fewest remedies."""
+    return min(conditions, key=lambda name: (is_control(conditions[name]), len(remedies_of(conditions[name]))))
+
+
+def untreated_twins(conditions: Conditions) -> dict[str, str]:
+    """Return, for each condition with a remedy, the one that differs from it only in having fewer."""
+    remedies = {name: remedies_of(one).items() for name, one in conditions.items() if not is_control(one)}
+    twins = {}
+    for name, own in remedies.items():
+        alike = [
+            other
+            for other, theirs in remedies.items()
+            if len(theirs) < len(own)
+            and all(remedy in own for remedy in theirs)
+            and differing(conditions[name], conditions[other]).keys() <= {*REMEDIES, *_ONLY_MEASURING}
+        ]
+        if alike:
+            twins[name] = min(alike, key=lambda other: len(remedies[other]))
+    return twins
