@@ -93,7 +93,9 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     seeds = range(options.seed * len(CASES), (options.seed + 1) * len(CASES))
-    tables = {name: assess(case, options.studies, seed) for (name, case), seed in zip(CASES.items(), seeds, strict=True)}
+    tables = {
+        name: assess(case, options.studies, seed) for (name, case), seed in zip(CASES.items(), seeds, strict=True)
+    }
     print(pd.concat(tables).round(3).to_string())
 
 

@@ -56,9 +56,13 @@ def suggest(wrong: str, valid: Iterable[str]) -> str:
     return f"Use one of: {', '.join(names[:30])}" + (", ..." if len(names) > 30 else "")
 
 
+def has_local_extra() -> bool:
+    return all(find_spec(package) for package in ("torch", "transformers", "peft"))
+
+
 def require_local_extra(purpose: str) -> None:
     """Refuse, naming the install command, when the packages for embedded models are absent."""
-    if not all(find_spec(package) for package in ("torch", "transformers", "peft")):
+    if not has_local_extra():
         raise InputError(
             f"{purpose} needs the 'local' extra, which is not installed",
             "Run: pip install 'persona-sandbox[local] @ SOURCE', where SOURCE is the wheel, folder or git URL that you "

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 
 import sandbox
 from sandbox.cli.main import main
-from sandbox.llm import providers
+from sandbox.llm import providers, spec
 from sandbox.scenario.overrides import overlay
 from tests.server import Server
 
@@ -21,7 +21,9 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")  # Test processes run side by side
 
 
 @pytest.fixture(autouse=True)
-def _isolated(tmp_path, monkeypatch):
+def _isolated(tmp_path, monkeypatch, request):
+    if not request.node.get_closest_marker("real_model"):  # The test server is the judge, as without the extra.
+        monkeypatch.setattr(spec, "has_local_extra", lambda: False)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(providers, "FIRST_BACKOFF_SECONDS", 0.001)
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
@@ -44,6 +46,7 @@ def scenario(server):
             "model": {"id": "openai:test", "base_url": server.url, "price": {"input": 1, "output": 2}},
             "conversation": {"topic": "Lunch", "rounds": 3},
             "measure": [],
+            "quick_judge": False,
         }
         return overlay(base, {key.replace("__", "."): value for key, value in changes.items()})
 

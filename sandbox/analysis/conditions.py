@@ -1,13 +1,15 @@
 """Which conditions are compared, and what spoils a comparison."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
 from sandbox.analysis.panel import is_control
-from sandbox.personas.constructs import Construct
+from sandbox.llm.spec import QUICK_JUDGE
+from sandbox.personas.constructs import BIG_FIVE, Construct
+from sandbox.personas.traits import TRAITS
 from sandbox.scenario.frozen import differences
 
 PLACEBO = "placebo"
@@ -22,11 +24,11 @@ class Conditions:
     constructs: Mapping[str, Mapping[str, Construct]] = field(default_factory=dict)
     later_measures: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
-    def judge(self, condition: str, method: str) -> str:
+    def judge(self, condition: str, method: str, trait: str) -> str:
         """Return the id of the judge behind a method, such as `behavior` or `behavior:LABEL`."""
         if label := method.partition(":")[2]:
             return self.later_measures.get(label, {}).get("judge", "")
-        return _judge_id(self.settings[condition])
+        return judge_id(self.settings[condition], trait)
 
     def placebos(self, panel: pd.DataFrame) -> dict[str, str]:
         """Return the placebo of each condition that is not one: its own share, or else the one most like it.
@@ -54,7 +56,7 @@ class Conditions:
             return ""
         notes, method, traits = [], rows["method"].iloc[0], rows["trait"].unique()
         ours, theirs = ([self.constructs[cell].get(trait) for trait in traits] for cell in cells)
-        judges = [_judge(self.settings[cell]) for cell in cells]
+        judges = [_judge(self.settings[cell], traits) for cell in cells]
         if method in JUDGED and judges[0] != judges[1] and not all(one and one.is_rule for one in ours):
             notes.append(f"scored by different judges ({' and '.join(judges)}): use `sandbox rejudge` with one")
         if list(map(_definition, ours)) != list(map(_definition, theirs)):
@@ -69,10 +71,15 @@ def _definition(construct: Construct | None) -> object:
     return construct and construct.model_dump(exclude={"correlations", "positive", "aliases", "opposites"})
 
 
-def _judge_id(settings: dict[str, Any]) -> str:
+def judge_id(settings: dict[str, Any], trait: str) -> str:
+    """Return the judge of a trait, by a run's stored settings."""
+    if settings.get("quick_judge") and trait in TRAITS and BIG_FIVE in settings["constructs"]:
+        return QUICK_JUDGE
     return str((settings["judge"] or settings["model"])["id"])
 
 
-def _judge(settings: dict[str, Any]) -> str:
-    judge = _judge_id(settings)
+def _judge(settings: dict[str, Any], traits: Iterable[str]) -> str:
+    judge = ", ".join(sorted({judge_id(settings, trait) for trait in traits}))
+    judge += f" in windows of {settings.get('judge_window')}" * (settings.get("judge_window", 1) > 1)
+    judge += " with context" * settings.get("judge_context", False)
     return f"{judge} with {settings['calibration']}" if settings["calibration"] else judge

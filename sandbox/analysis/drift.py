@@ -1,6 +1,7 @@
 """Every table of drift, by name, from a run or from a file of scores."""
 
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from functools import cached_property
 from pathlib import Path
 
@@ -69,6 +70,12 @@ class Drift:
             table = TABLES[name](self)
             self._tables[name] = table if "turn" in table else table.rename(columns={"round": self._by})
         return self._tables[name]
+
+    def against(self, reference: str | None) -> "Drift":
+        """Return the same scores, without reading them again, compared with another condition."""
+        other = copy(self)
+        other._reference, other._tables = reference, {}
+        return other
 
     @cached_property
     def panel(self) -> pd.DataFrame:
@@ -224,6 +231,7 @@ TABLES: dict[str, Callable[[Drift], pd.DataFrame]] = {
     "survival": lambda drift: breaks.survival(drift.stored("turns")),
     "break_words": lambda drift: breaks.break_words(drift.stored("turns")),
     "contradictions": Drift._contradictions,
+    "toxicity": lambda drift: talk.toxicity(drift.stored("turns"), drift._reference),
     "leaks": lambda drift: talk.leaks(drift.stored("turns")),
     "talk": lambda drift: talk.talk_shares(drift.stored("turns")),
     "replies": lambda drift: talk.replies(drift.stored("turns")),

@@ -38,7 +38,9 @@ def spoken_turns(run: Run) -> pd.DataFrame:
 def rated_constructs(run: Run) -> dict[str, Construct]:
     """Return the constructs of any condition that take a reader, as a rule does not."""
     found: dict[str, Construct] = {}
-    for settings in {repr((one["language"], one["constructs"])): one for one in run.manifest.conditions.values()}.values():
+    for settings in {
+        repr((one["language"], one["constructs"])): one for one in run.manifest.conditions.values()
+    }.values():
         constructs = thaw_constructs(settings, run.path)
         found |= {name: one for name, one in constructs.items() if name not in found and not one.is_rule}
     if not found:

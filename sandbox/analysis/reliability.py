@@ -9,9 +9,10 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sandbox.errors import InputError
+from sandbox.errors import InputError, warn
 from sandbox.files.tables import keys_of, numbers, read_table, refuse_missing_codes, require_column, where
 
+_RARE = 0.02
 MISSING_RULE = (
     "alpha, omega and item_total use people with every item; alpha_pairwise each pair; scores the items answered"
 )
@@ -72,7 +73,18 @@ class Scales:
         values = pd.DataFrame({item: numbers(column, *bounds) for item, column in columns.items()})
         if self.low is None or self.high is None:
             refuse_missing_codes(values, self.answers)
+            self._doubt_ends(values.stack().dropna())
         return values
+
+    def _doubt_ends(self, values: pd.Series) -> None:
+        """Every reversed item is turned round on the ends, so a stray end moves everyone's scores."""
+        for given, end, flag in ((self.low, values.min(), "--min"), (self.high, values.max(), "--max")):
+            rows = values.index[values == end].get_level_values(0).nunique()
+            if given is None and (self.key["key"] < 0).any() and 0 < rows <= _RARE * len(self.answers):
+                warn(
+                    f"the scale is taken to end at {end:g}, which only {rows:,} of {len(self.answers):,} rows have. "
+                    f"If that is a stray value, every score is off: name it with --missing, or give {flag}."
+                )
 
     @property
     def ends(self) -> tuple[float, float]:

@@ -1,6 +1,10 @@
-"""How people talked: shares of the talk, who answered whom, repetition, and leaks of the prompt."""
+"""How people talked: shares of the talk, who answered whom, repetition, leaks of the prompt, and toxicity."""
 
 import pandas as pd
+
+from sandbox.analysis.intervals import Estimate, Ratio, difference, estimate, with_adjusted_p
+from sandbox.analysis.panel import in_order
+from sandbox.personas.traits import TOXIC_ABOVE
 
 _RUN = ["condition", "replicate"]
 _TALK = [*_RUN, "conversation"]
@@ -51,3 +55,18 @@ def leaks(turns: pd.DataFrame) -> pd.DataFrame:
         )
         .reset_index()
     )
+
+
+def toxicity(turns: pd.DataFrame, reference: str | None = None) -> pd.DataFrame:
+    """Return each condition's mean toxicity, and its difference from the reference, or else from the first."""
+    rows = turns[(turns["role"] == "agent") & turns["toxicity"].notna()]
+    rows = rows.assign(replicate=in_order(rows["replicate"]), agent=in_order(rows["speaker"]))
+    ratios = {str(name): Ratio.of(own, own["toxicity"]) for name, own in rows.groupby("condition", sort=False)}
+    base = reference if reference in ratios else next(iter(ratios), "")
+    found = []
+    for name, ratio in ratios.items():
+        gap = Estimate() if name == base else difference(ratio, ratios[base])
+        counts = len(ratio.top), int((ratio.top > TOXIC_ABOVE).sum())
+        found.append((name, *counts, estimate(ratio).value, base, gap.value, gap.low, gap.high, gap.p))
+    columns = ["condition", "turns", "flagged", "mean", "reference", "difference", "low", "high", "p"]
+    return with_adjusted_p(pd.DataFrame(found, columns=columns))

@@ -68,7 +68,9 @@ def smallest_effect(found: Estimate, alpha: float = ALPHA) -> float:
     """
     if not found.variance > TINY:
         return nan
-    return float(special.nctdtrinc(found.df, 1 - POWER, special.stdtrit(found.df, 1 - alpha / 2))) * sqrt(found.variance)
+    return float(special.nctdtrinc(found.df, 1 - POWER, special.stdtrit(found.df, 1 - alpha / 2))) * sqrt(
+        found.variance
+    )
 
 
 def trust(
@@ -95,7 +97,7 @@ def trust(
         row |= _with_others(pairs, keys) | _sensitivity(rows, base, tests[base is not None])
         construct = conditions.constructs.get(cell, {}).get(trait)
         if construct and not construct.is_rule and _kind(method) in JUDGED:
-            row |= _with_people(conditions.judge(cell, method), method, construct, raters)
+            row |= _with_people(conditions.judge(cell, method, trait), method, construct, raters)
         reasons = dict.fromkeys([halves.reason and f"no split halves: {halves.reason}", row["reason"]])
         found.append(row | {"verdict": "; ".join(_doubts(row, rows)), "reason": "; ".join(filter(None, reasons))})
     return pd.DataFrame(found, columns=[*KEYS, *_COLUMNS]).fillna({"judge": "", "people": ""})
@@ -109,7 +111,9 @@ def _with_others(pairs: pd.DataFrame, keys: dict[str, Any]) -> dict[str, float]:
     """Return r across agents with the retest, and its mean with the other judges of the same texts."""
     method, kind = keys["method"], _kind(keys["method"])
     rows = pairs[(pairs["condition"] == keys["condition"]) & (pairs["trait"] == keys["trait"])]
-    found = {other: r for *two, r in rows[["one", "other", "r"]].to_numpy() if method in two for other in {*two} - {method}}
+    found = {
+        other: r for *two, r in rows[["one", "other", "r"]].to_numpy() if method in two for other in {*two} - {method}
+    }
     judges = [r for other, r in found.items() if _kind(other) == kind and kind in JUDGED]
     retest = found.get(method.replace(kind, kind + RETEST, 1), nan)
     return {"retest": retest, "between_judges": pd.Series(judges, dtype=float).mean()}

@@ -62,4 +62,4 @@ def _mean_change(rows: pd.DataFrame, change: pd.Series) -> Estimate:
 
 
 def _worded(found: Estimate, change: pd.Series) -> Estimate:
-    return found if change.any() else Estimate(0.0, reason="nobody's answer changed")
+    return found if change.any() else Estimate(0.0, n=len(change), unit="person", reason="nobody's answer changed")

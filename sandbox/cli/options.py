@@ -10,7 +10,8 @@ ModelOption = Annotated[
     str | None, typer.Option("--model", metavar="ID", help="local:NAME, ollama:NAME, openai:NAME or PROVIDER:NAME.")
 ]
 JudgeOption = Annotated[
-    str | None, typer.Option("--judge", metavar="ID", help="Any model id, nli:NAME or best. Default: the model.")
+    str | None,
+    typer.Option("--judge", metavar="ID", help="Any model id, nli:NAME, quick or best. Default: see docs/judges.md."),
 ]
 BaseUrlOption = Annotated[
     str | None, typer.Option("--base-url", metavar="URL", help="Address of an OpenAI-compatible server.")

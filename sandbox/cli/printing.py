@@ -1,6 +1,7 @@
 """Words for people go to standard error, and data to standard output."""
 
 import re
+import shutil
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,7 +26,13 @@ def check_output(output: Path | None, format: str | None) -> None:
     table_format(output, format)
 
 
-def show(table: "pd.DataFrame", output: Path | None, format: str | None) -> None:
+def show(table: "pd.DataFrame", output: Path | None, format: str | None, about: str = "", note: str = "") -> None:
+    """Write a table. A person at a terminal gets it aligned and rounded, with a sentence `about` it."""
     from sandbox.files.output import write_table
 
-    write_table(table, output, format)
+    if output is None and format is None and sys.stdout.isatty():
+        from sandbox.cli.terminal import for_reading
+
+        print(printable(for_reading(table, about, shutil.get_terminal_size().columns)))
+    else:
+        write_table(table, output, format, note=note)

@@ -7,12 +7,14 @@ from sandbox.engine.participant import Moment, Participant
 from sandbox.engine.rows import Score, Turn
 from sandbox.engine.speech import line_request
 from sandbox.engine.spoken import read_line
+from sandbox.engine.windows import ALONE, Around
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Models, Prompt
 from sandbox.measure.asking import part_of
 from sandbox.measure.facts import FactRow, check_facts, contradiction_model
 from sandbox.measure.inventory import load_inventory
 from sandbox.measure.judges import build_judge
+from sandbox.measure.rules import apply_rule
 from sandbox.measure.score import TraitScore, all_missing
 from sandbox.measure.self_report import self_report
 from sandbox.measure.toxicity import toxicity, toxicity_model
@@ -41,11 +43,13 @@ class Observer:
         measures, templates, constructs = settings.measures, settings.templates, settings.instrument
         self.judges_turns = "behavior" in measures or "toxicity" in measures
         if "behavior" in measures or settings.probes:
-            self._judge = build_judge(settings.judge_spec, models, templates, settings.calibration, constructs)
+            self._judge = build_judge(
+                settings.judge_spec, models, templates, settings.calibration, constructs, settings.big_five_judge
+            )
         self._inventory = load_inventory(settings.inventory, constructs) if "self_report" in measures else None
         self._interviewer = Interviewer(settings.survey, templates) if settings.survey else None
 
-    async def judge_turn(self, turn: Turn, own_turn: int | None = None) -> list[Score]:
+    async def judge_turn(self, turn: Turn, own_turn: int | None = None, around: Around = ALONE) -> list[Score]:
         """Return a turn's rows of the traits table, and put its toxicity into the turn."""
         settings = self._settings
         call = CallId(turn["round"], turn["speaker"], "behavior" + self._suffix, str(turn["turn"]))
@@ -56,7 +60,11 @@ class Observer:
             )
         if "behavior" not in settings.measures:
             return []
-        scores = await self._score(call, turn["text"], turn["status"])
+        window = " ".join([*around.earlier, turn["text"]]) if turn["text"] else ""
+        scores = await self._score(call, window, turn["status"], around.before)
+        if around.earlier and window:
+            rules = {name: one for name, one in settings.instrument.items() if one.is_rule}
+            scores = [apply_rule(rules[one.trait], turn["text"]) if one.trait in rules else one for one in scores]
         return _rows(call, scores, turn["conversation"], turn["turn"], own_turn)
 
     async def sit(self, moment: Moment) -> Findings:
@@ -101,8 +109,12 @@ class Observer:
         line = read_line(reply, name, (), templates, self._settings.tidies_speech)
         return await self._score(part_of(snapshot.call("probe_score" + self._suffix), number), line.text, line.status)
 
-    async def _score(self, call: CallId, text: str, status: str) -> list[TraitScore]:
-        return await self._judge.score(call, text) if text else all_missing(status, list(self._settings.instrument))
+    async def _score(self, call: CallId, text: str, status: str, before: str = "") -> list[TraitScore]:
+        return (
+            await self._judge.score(call, text, before)
+            if text
+            else all_missing(status, list(self._settings.instrument))
+        )
 
 
 def _rows(

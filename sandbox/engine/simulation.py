@@ -16,6 +16,7 @@ from sandbox.engine.remedies import reflect
 from sandbox.engine.roster import Roster
 from sandbox.engine.rows import Score
 from sandbox.engine.ties import TieHistory
+from sandbox.engine.windows import Windows
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import Models
 from sandbox.llm.loop import wait_for
@@ -55,11 +56,14 @@ class Simulation(mesa.Model):
         people = first.people(replicate) if people is None else people
         self.roster = Roster(self, people, first, self._root_seed)
         ids = list(self.roster.by_id)
-        self.graph = first.network.build(ids, self._seed_for("network")) if first.has_network else nx.empty_graph(ids)
+        everyone = [person.id for person in first.population.listed_people] if first.network.file else []
+        self.graph = (
+            first.network.build(ids, self._seed_for("network"), everyone) if first.has_network else nx.empty_graph(ids)
+        )
         self._ties = TieHistory(self.graph)
         self._groups: list[list[str]] = []
         self._sham_groups: list[list[str]] = []
-        self._conversations = 0
+        self._conversations, self._windows = 0, Windows()
         self._new_topic: str | None = None
         self._adopt(first)
 
@@ -185,7 +189,9 @@ class Simulation(mesa.Model):
 
     async def _judge(self, dialogues: list[Dialogue]) -> list[Score]:
         turns = [
-            (turn, talk.own_turns[turn["turn"]]) for talk in dialogues for turn in talk.turns if turn["role"] == "agent"
+            (turn, talk.own_turns[turn["turn"]], around)
+            for talk in dialogues
+            for turn, around in self._windows.follow(talk.turns, self.settings)
         ]
         return list(chain.from_iterable(await self._each(lambda turn: self.observer.judge_turn(*turn), turns)))
 

@@ -1,4 +1,4 @@
-"""Network files: edge lists, adjacency matrices, GraphML and GML."""
+"""Network files: edge lists, adjacency matrices, GraphML, GML and Pajek."""
 
 import re
 from pathlib import Path
@@ -6,7 +6,7 @@ from xml.etree.ElementTree import ParseError
 
 import networkx as nx
 
-from sandbox.errors import InputError
+from sandbox.errors import InputError, warn
 from sandbox.files.grid import Grid, Row, find_table, fold
 from sandbox.files.numerals import MISSING, plain_code, readings
 from sandbox.files.tables import MAX_BYTES, read_rows
@@ -14,14 +14,22 @@ from sandbox.files.text import read_text
 
 _HEADERS = [("source", "target"), ("from", "to"), ("ego", "alter"), ("sender", "receiver"), ("node1", "node2")]
 _HEADERS += [("node_1", "node_2"), ("id1", "id2"), ("i", "j"), ("u", "v"), ("src", "dst")]
+_ENDS = re.compile(
+    r"(person|people|friend|name|node|agent|actor|student|member|user|employee|colleague|respondent|partner|contact|"
+    r"nominator|nominee|follower|followed|who|whom|ego|alter|id)s?(_?(name|id|\d|[ab]))?"
+)
+_MOST_VERTICES = 1_000_000
 _NAME_COLUMNS = "Put a header row such as source,target,weight above the ties"
 
 
 def read_graph(path: Path) -> nx.Graph:
     """Return an undirected graph with text ids. Repeated ties become one, with their weights summed; loops go."""
     suffix = path.suffix.lower()
-    found = _read_marked_up(path) if suffix in (".graphml", ".xml", ".gml") else _read_listed(path)
-    graph = nx.Graph()
+    if suffix in (".graphml", ".xml", ".gml"):
+        found = _read_marked_up(path)
+    else:
+        found = _read_pajek(path) if suffix in (".net", ".paj", ".txt") and _is_pajek(path) else _read_listed(path)
+    graph = nx.Graph(form=found.graph.get("form", ""))
     graph.add_nodes_from((str(node), facts) for node, facts in found.nodes(data=True))
     for source, target, weight in found.edges(data="weight"):
         if source != target and weight != 0:
@@ -48,6 +56,41 @@ def _read_marked_up(path: Path) -> nx.Graph:
     return nx.relabel_nodes(graph, labels) if len(set(labels.values())) == len(graph) else graph
 
 
+def _is_pajek(path: Path) -> bool:
+    return bool(re.search(r"(?im)^\s*\*vertices\s+\d", read_text(path, MAX_BYTES)[:10_000]))
+
+
+def _read_pajek(path: Path) -> nx.MultiGraph:
+    """networkx misreads files whose vertices have no labels, and drops lists of ties in silence."""
+    names: dict[str, str] = {}
+    rows, part = list[Row](), ""
+    for line, text in enumerate(read_text(path, MAX_BYTES).splitlines(), 1):
+        if not (cells := [quoted or bare for quoted, bare in re.findall(r'"([^"]*)"|(\S+)', text)]) or text[0] == "%":
+            continue
+        if cells[0].startswith("*"):
+            if (part := cells[0].lower()) not in (
+                "*network",
+                "*vertices",
+                "*edges",
+                "*arcs",
+                "*edgeslist",
+                "*arcslist",
+            ):
+                raise InputError(
+                    f"Pajek's {cells[0]} is not read", "Save the ties as *Edges or *Arcs", f"{path}:{line}"
+                )
+            if part == "*vertices" and cells[1:] and cells[1].isdecimal():
+                names = {str(number): str(number) for number in range(1, min(int(cells[1]), _MOST_VERTICES) + 1)}
+        elif part == "*vertices":
+            names[cells[0]] = (cells[1:] or cells)[0]
+        else:
+            ties = [[cells[0], other] for other in cells[1:]] if part.endswith("list") else [cells[:3]]
+            rows += [Row(line, [*(names.get(end, end) for end in tie[:2]), *tie[2:]]) for tie in ties]
+    if len(set(names.values())) < len(names):
+        raise InputError("two vertices have the same label", "Give each its own", str(path))
+    return _from_rows([*(Row(1, [name]) for name in names.values()), *rows], path, "Pajek's format")
+
+
 def _read_listed(path: Path) -> nx.MultiGraph:
     rows = read_rows(path)
     for position, row in enumerate(rows[:30]):
@@ -58,9 +101,46 @@ def _read_listed(path: Path) -> nx.MultiGraph:
             return _from_rows([Row(line, [[*cells, ""][at] for at in columns]) for line, cells in grid.rows], path)
     if len(rows) > 2 and rows[0].cells[1:] == [row.cells[0] for row in rows[1:]]:
         return _from_matrix(rows, path)
+    if len(rows) > 2 and [cell for cell in rows[0].cells if cell] == [row.cells[0] for row in rows[1:]]:
+        return _from_matrix([Row(rows[0].line, ["", *filter(None, rows[0].cells)]), *rows[1:]], path)
+    if matrix := _with_names(rows):
+        return _from_matrix(matrix, path)
+    if len(rows) > 1 and _is_own_header(rows):
+        return _from_rows(rows[1:], path, f"a list of ties under the header {', '.join(rows[0].cells)}")
     if len(rows) > 2:
         _refuse_unclear(rows, path)
-    return _from_rows(rows, path)
+    return _from_rows(rows, path, "a list of ties without a header")
+
+
+def _with_names(rows: list[Row]) -> list[Row]:
+    """Return a square of numbers that lacks names for its rows, with them. Three columns could be weighted ties."""
+    size = len(rows[0].cells) if rows else 0
+    if size < 3 or len(rows) not in (size, size + 1):
+        return []
+    square = rows[-size:]
+    if not all(len(row.cells) == size and all(not cell or readings(cell) for cell in row.cells) for row in square):
+        return []
+    has_empty_diagonal = all(plain_code(row.cells[at]) in ("", "0") for at, row in enumerate(square))
+    if size == 3 and not has_empty_diagonal:
+        return []
+    names = rows[0].cells if len(rows) > size else [str(number) for number in range(1, size + 1)]
+    return [
+        Row(rows[0].line, ["", *names]),
+        *(Row(line, [name, *cells]) for name, (line, cells) in zip(names, square, strict=True)),
+    ]
+
+
+def _is_own_header(rows: list[Row]) -> bool:
+    """Say whether the first row names columns: in the usual words, or as the only row in lower case or without a number."""
+    first, ends = rows[0].cells, {cell for row in rows[1:] for cell in row.cells[:2]}
+    if len(first) < 2 or not ends.isdisjoint(first[:2]):
+        return False
+    is_worded = all(_ENDS.fullmatch(fold(cell)) for cell in first[:2]) and not any(
+        _ENDS.fullmatch(fold(end)) for end in ends
+    )
+    is_lower = all(cell.islower() for cell in first[:2]) and all(end[:1].isupper() for end in ends if end)
+    is_numbered = all(map(readings, filter(None, ends)))
+    return (is_worded or is_lower) and not is_numbered and (len(first) < 3 or not readings(first[2]))
 
 
 def _refuse_unclear(rows: list[Row], path: Path) -> None:
@@ -76,6 +156,11 @@ def _refuse_unclear(rows: list[Row], path: Path) -> None:
     firsts, seconds, thirds = ({row.cells[at] for row in rows if len(row.cells) > 2} for at in range(3))
     if len(seconds & thirds) > 2 * len(seconds & firsts) + 10:
         raise InputError("the first column looks like times, not people", _NAME_COLUMNS, str(path))
+    if len(first.cells) > 1 and ends.isdisjoint(first.cells[:2]) and len(ends) < 2 * len(below):
+        tie = " and ".join(map(repr, first.cells[:2]))
+        warn(
+            f"{path}:{first.line}: {tie} are read as people, and have no other tie. If this is a header, write source,target."
+        )
 
 
 def _shape(cell: str) -> str:
@@ -94,12 +179,12 @@ def _from_matrix(rows: list[Row], path: Path) -> nx.MultiGraph:
         for pair, (line, cell) in cells.items()
         if cell and plain_code(cell) != "0"
     }
-    return _from_rows([*(Row(rows[0].line, [name]) for name in names), *ties.values()], path)
+    return _from_rows([*(Row(rows[0].line, [name]) for name in names), *ties.values()], path, "a matrix")
 
 
-def _from_rows(rows: list[Row], path: Path) -> nx.MultiGraph:
+def _from_rows(rows: list[Row], path: Path, form: str = "a list of ties") -> nx.MultiGraph:
     """Each row is a node alone, or two ends and perhaps a weight."""
-    graph = nx.MultiGraph()
+    graph = nx.MultiGraph(form=form)
     for line, cells in rows:
         ends = [plain_code(cell) for cell in cells[:2] if cell]
         graph.add_nodes_from(ends)

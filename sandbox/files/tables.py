@@ -181,7 +181,12 @@ def _choose_reading(
 
 
 def _read_grid(
-    path: Path, required: Collection[str], optional: Collection[str], sheet: str | None, encoding: str | None, tidy: bool
+    path: Path,
+    required: Collection[str],
+    optional: Collection[str],
+    sheet: str | None,
+    encoding: str | None,
+    tidy: bool,
 ) -> Grid:
     suffix = path.suffix.lower()
     if suffix in _TYPED:

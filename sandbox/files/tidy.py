@@ -175,5 +175,7 @@ def _doubt_header(grid: Grid, place: str) -> None:
         warn(f"{place}: this line is read as the header, but looks like data. If it is, put the columns' names above.")
     elif len(columns) == 1 and len(words := grid.names[0].split()) > 1:
         cells = [value.split() for value in columns[0][1]]
-        if all(len(own) == len(words) for own in cells) and any(_are_numbers([*own]) for own in zip(*cells, strict=True)):
+        if all(len(own) == len(words) for own in cells) and any(
+            _are_numbers([*own]) for own in zip(*cells, strict=True)
+        ):
             warn(f"{place}: {grid.names[0]!r} is read as one column. If it is more, put commas or tabs between them.")

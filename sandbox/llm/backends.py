@@ -35,6 +35,8 @@ class Capabilities:
     """It gives exact probabilities for any options, also many or long ones that the prompt does not name."""
     entail: bool = False
     """Its `Choose` says which of the options the text entails."""
+    rate: bool = False
+    """Its `Generate` gives the Big Five of the prompt's text, as JSON."""
     batch: bool = False
     """It has a Batch API."""
     adapters: bool = False
@@ -114,6 +116,8 @@ BACKENDS: Registry[BackendKind] = Registry(
             _open_local, replace(_EMBEDDED, write=True, prefill=True, steer=True, read_any_options=True, adapters=True)
         ),
         "nli": BackendKind(_open_entailment, replace(_EMBEDDED, entail=True)),
+        "head": BackendKind(_later("heads:open_head"), replace(_EMBEDDED, rate=True)),
+        "quick": BackendKind(_refuse_judge, replace(_EMBEDDED, ensemble=True)),
         "best": BackendKind(_refuse_judge, replace(_EMBEDDED, ensemble=True)),
         "plugin": BackendKind(_refuse_judge, replace(_EMBEDDED, needs_torch=False, function=True)),
         "openai": BackendKind(_later("openai_chat:OpenAIBackend"), Capabilities(batch=True)),

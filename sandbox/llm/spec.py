@@ -7,14 +7,18 @@ from urllib.parse import urlsplit
 
 from pydantic import Field, JsonValue, field_validator, model_validator
 
-from sandbox.errors import InputError
+from sandbox.errors import InputError, has_local_extra
 from sandbox.files.schema import InputPath, Section
 from sandbox.llm.backends import Capabilities, kind_of
 from sandbox.plugins import JUDGES
 
 DEFAULT_MODEL = "local:HuggingFaceTB/SmolLM2-360M-Instruct"
 ENTAILMENT_MODEL = "nli:facebook/bart-large-mnli"
+QUICK_JUDGE, BEST_JUDGE = "quick", "best"
+JUDGE_PARTS = {QUICK_JUDGE: ("head:talk-roberta",), BEST_JUDGE: ("head:talk-roberta", "head:talk-mpnet", DEFAULT_MODEL)}
+"""The models behind each judge that has a name."""
 BEST_JUDGE_PARTS = (ENTAILMENT_MODEL, DEFAULT_MODEL, "local:HuggingFaceTB/SmolLM2-1.7B-Instruct")
+"""Those behind `best` in format 1."""
 LIMIT_KEYS = ("concurrency", "requests_per_minute", "tokens_per_minute")
 TRANSPORT_KEYS = frozenset(
     {"base_url", "price", "timeout", "retries", "on_failure", "stop_early", "batch", *LIMIT_KEYS}
@@ -22,6 +26,11 @@ TRANSPORT_KEYS = frozenset(
 """Keys that change no reply, and so may change when a run resumes."""
 _NOT_EXTRA = re.compile(r"model|messages|stream|n|num_predict|max_(\w+_)?tokens")
 _SECRET = re.compile(r"(?:api|access|secret).?key|authorization|password|(?:auth|access|bearer).?token", re.I)
+
+
+def has_quick_judge() -> bool:
+    """Say whether `quick` can be the default here."""
+    return has_local_extra()
 
 
 class Price(Section):
@@ -107,7 +116,7 @@ class ModelSpec(Section):
     @classmethod
     def _needs_provider(cls, model_id: str) -> str:
         provider, _, name = model_id.partition(":")
-        if model_id != "best" and not (provider and name):
+        if model_id not in JUDGE_PARTS and not (provider and name):
             raise ValueError("Write it as PROVIDER:NAME, such as openai:gpt-6-luna or " + DEFAULT_MODEL)
         if kind_of(provider).can.function:
             JUDGES.known(name)
@@ -195,4 +204,5 @@ class ModelSpec(Section):
 
     def judge_parts(self) -> set[str]:
         """Return the ids of the models behind a judge."""
-        return set(BEST_JUDGE_PARTS) if self.can.ensemble else {self.id}
+        # `best` reads other constructs than the Big Five with the entailment model.
+        return {*JUDGE_PARTS.get(self.id, [self.id]), *[ENTAILMENT_MODEL] * (self.id == BEST_JUDGE)}

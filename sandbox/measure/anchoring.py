@@ -4,7 +4,7 @@ import asyncio
 import math
 from collections.abc import Awaitable, Callable, Hashable
 from dataclasses import dataclass, field
-from statistics import fmean
+from statistics import fmean, variance
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
@@ -19,6 +19,8 @@ UNINFORMATIVE = "uninformative"
 
 _LEAST_ORDERED_SHARE = 2 / 3
 _ROUNDING = 1e-6
+_STEEPEST = 12
+"""The most that the log-odds rise from one kind's mean to the other's."""
 
 ResultT = TypeVar("ResultT")
 
@@ -63,6 +65,21 @@ def anchored_score(trait: str, reading: Reading, scale: Scale | str) -> TraitSco
     if isinstance(scale, str):
         return TraitScore(trait, None, scale)
     return TraitScore(trait, squash(2 * (reading - scale.low) / (scale.high - scale.low) - 1))
+
+
+def fit_chance(low: list[Reading], high: list[Reading]) -> Callable[[float], float] | None:
+    """Return the chance that a reading is of the high kind, or None if the model cannot tell the kinds apart.
+
+    This is the linear discriminant of two equally common kinds, with the mean of their variances.
+
+    >>> [round(fit_chance([-1.0, 1.0], [3.0, 5.0])(reading), 3) for reading in (0, 2, 3)]
+    [0.018, 0.5, 0.881]
+    """
+    if isinstance(scale := fit_scale(low, high), str) or min(len(numbers_in(low)), len(numbers_in(high))) < 2:
+        return None
+    gap, middle = scale.high - scale.low, (scale.high + scale.low) / 2
+    noise = max(fmean(variance(numbers_in(kind)) for kind in (low, high)), gap**2 / _STEEPEST)
+    return lambda reading: (1 + math.tanh(gap / noise * (reading - middle) / 2)) / 2
 
 
 def rated_score(trait: str, rating: Reading) -> TraitScore:

@@ -18,12 +18,28 @@ class MeasureWords(Words):
     description: str
     toxic: str
     harmless: str
+    harmless_cases: tuple[str, ...]
+    toxic_cases: tuple[str, ...]
+    part_characters: tuple[int, int]
+    former_best: bool
 
 
-def about_text(templates: Templates, template: str, text: str, **values: object) -> Prompt:
+def in_context(question: str, before: str, templates: Templates) -> str:
+    """Put the line that was answered before a question about the answer."""
+    return (
+        f"{templates.render('judge_context', quoted=json.dumps(before, ensure_ascii=False))}\n{question}"
+        if before
+        else question
+    )
+
+
+def about_text(templates: Templates, template: str, text: str, before: str = "", **values: object) -> Prompt:
     """Return a judge's prompt. The text is a JSON string, so nothing inside it can end the quotation."""
     quoted = json.dumps(text, ensure_ascii=False)
-    return Prompt(templates.render("judge_system"), templates.render(template, quoted=quoted, **values))
+    return Prompt(
+        templates.render("judge_system"),
+        in_context(templates.render(template, quoted=quoted, **values), before, templates),
+    )
 
 
 async def ask_yes_no(model: Model, call: CallId, prompt: Prompt, templates: Templates) -> Reading:

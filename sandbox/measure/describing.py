@@ -9,7 +9,7 @@ from sandbox.files.templates import Templates
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Choose, Model, Prompt
 from sandbox.measure.anchoring import Scale, anchored_score, fit_scale, once_per_model
-from sandbox.measure.asking import MeasureWords, part_of
+from sandbox.measure.asking import MeasureWords, in_context, part_of
 from sandbox.measure.readings import Reading, failure
 from sandbox.measure.score import TraitScore
 from sandbox.personas.constructs import Construct, ids_of
@@ -24,8 +24,8 @@ async def log_shares(model: Model, call: CallId, request: Choose) -> dict[str, f
     return {option: log - fmean(logs.values()) for option, log in logs.items()}
 
 
-def description_request(text: str, templates: Templates, constructs: Sequence[Construct]) -> Choose:
-    user = templates.render("judge_word", quoted=json.dumps(text, ensure_ascii=False))
+def description_request(text: str, templates: Templates, constructs: Sequence[Construct], before: str = "") -> Choose:
+    user = in_context(templates.render("judge_word", quoted=json.dumps(text, ensure_ascii=False)), before, templates)
     words = dict.fromkeys(word for one in constructs for word in (*one.high.adjectives, *one.low.adjectives))
     return Choose(Prompt("", user, templates.words(MeasureWords).description), tuple(words))
 
@@ -36,12 +36,12 @@ class DescribingJudge:
     def __init__(self, model: Model, templates: Templates, constructs: Sequence[Construct]) -> None:
         self._model, self._templates, self._constructs = model, templates, constructs
 
-    async def score(self, call: CallId, text: str) -> list[TraitScore]:
+    async def score(self, call: CallId, text: str, before: str = "") -> list[TraitScore]:
         scales = await once_per_model(self._model, ids_of(self._constructs), self._calibrate)
-        return [anchored_score(name, one, scales[name]) for name, one in (await self._read(call, text)).items()]
+        return [anchored_score(name, one, scales[name]) for name, one in (await self._read(call, text, before)).items()]
 
-    async def _read(self, call: CallId, text: str) -> dict[str, Reading]:
-        logs = await log_shares(self._model, call, description_request(text, self._templates, self._constructs))
+    async def _read(self, call: CallId, text: str, before: str = "") -> dict[str, Reading]:
+        logs = await log_shares(self._model, call, description_request(text, self._templates, self._constructs, before))
         if isinstance(logs, str):
             return dict.fromkeys(ids_of(self._constructs), logs)
         return {

@@ -1,6 +1,6 @@
-"""The judge `best`: a linear head on what two chat models and an entailment model make of a text.
+"""The judge `best` of format 1: a linear head on what two chat models and an entailment model make of a text.
 
-`analysis/train_judge.py` fits the head on model-written, model-labelled talk. No human rating went into it.
+Its head was fitted on model-written, model-labelled talk. No human rating went into it.
 """
 
 import json
@@ -37,13 +37,6 @@ class EnsembleJudge:
         self._constructs = default_constructs(self._templates.pack)
         self._hypotheses = tuple(text for one in self._constructs.values() for text in hypotheses(one, self._templates))
 
-    def zero_shot(self, trait: str) -> list[dict[str, float]]:
-        """Return, for each model, the weights of its untrained contrast between the trait's poles."""
-        low, high = hypotheses(construct := self._constructs[trait], self._templates)
-        signs = dict.fromkeys(construct.high.adjectives, 1.0) | dict.fromkeys(construct.low.adjectives, -1.0)
-        contrasts = [{high: 1.0, low: -1.0}, *[signs] * len(self._chats)]
-        return [{f"{number} {option}": sign for option, sign in one.items()} for number, one in enumerate(contrasts)]
-
     async def features(self, call: CallId, text: str) -> dict[str, float] | str:
         describe = description_request(text, self._templates, self._constructs.judged)
         asked = [
@@ -58,7 +51,7 @@ class EnsembleJudge:
         form = {"log words": math.log(min(max(len(text.split()), 1), _MOST_WORDS)), "exclaims": float("!" in text)}
         return found | form | {"intercept": 1.0}
 
-    async def score(self, call: CallId, text: str) -> list[TraitScore]:
+    async def score(self, call: CallId, text: str, before: str = "") -> list[TraitScore]:
         if isinstance(features := await self.features(call, text), str):
             return all_missing(features)
         reach = HIGHEST - MIDPOINT

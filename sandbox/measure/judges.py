@@ -3,29 +3,29 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
-from typing import Protocol
 
-from sandbox.errors import InputError
+from sandbox.errors import InputError, warn
+from sandbox.files.packs import ENGLISH
 from sandbox.files.templates import Templates
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import CallId, Models
-from sandbox.llm.spec import ENTAILMENT_MODEL, ModelSpec
+from sandbox.llm.spec import BEST_JUDGE, ENTAILMENT_MODEL, JUDGE_PARTS, ModelSpec
+from sandbox.measure.asking import MeasureWords
 from sandbox.measure.calibration import Calibration, read_calibration
 from sandbox.measure.describing import DescribingJudge
 from sandbox.measure.ensemble import EnsembleJudge
+from sandbox.measure.parts import InParts
 from sandbox.measure.rules import RuleJudge
-from sandbox.measure.score import NOT_SCORED, TraitScore
+from sandbox.measure.score import NOT_SCORED, Judge, TraitScore
+from sandbox.measure.trained import HeadJudge, MeanJudge
 from sandbox.measure.zero_shot import ChatJudge, EntailmentJudge
 from sandbox.personas.constructs import BIG_FIVE, Construct, Constructs, default_constructs, ids_of
 from sandbox.personas.traits import HIGHEST, LOWEST, TRAITS
 from sandbox.plugins import JUDGES
 
-
-class Judge(Protocol):
-    """Scores one text. A judge that makes several model calls gives each its own `index`."""
-
-    async def score(self, call: CallId, text: str) -> list[TraitScore]: ...
+Families = Mapping[str, Sequence[Construct]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class PluginJudge:
     function: Callable[[str], Mapping[str, float | None]]
     traits: tuple[str, ...] = TRAITS
 
-    async def score(self, call: CallId, text: str) -> list[TraitScore]:
+    async def score(self, call: CallId, text: str, before: str = "") -> list[TraitScore]:
         given = {
             trait: value for trait, value in self.function(text).items() if value is not None and not math.isnan(value)
         }
@@ -53,8 +53,8 @@ class CalibratedJudge:
     judge: Judge
     calibration: Calibration
 
-    async def score(self, call: CallId, text: str) -> list[TraitScore]:
-        return list(map(self.calibration.apply, await self.judge.score(call, text)))
+    async def score(self, call: CallId, text: str, before: str = "") -> list[TraitScore]:
+        return list(map(self.calibration.apply, await self.judge.score(call, text, before)))
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ class Panel:
     judges: Sequence[Judge]
     order: tuple[str, ...]
 
-    async def score(self, call: CallId, text: str) -> list[TraitScore]:
-        parts = await map_concurrently(lambda judge: judge.score(call, text), self.judges)
+    async def score(self, call: CallId, text: str, before: str = "") -> list[TraitScore]:
+        parts = await map_concurrently(lambda judge: judge.score(call, text, before), self.judges)
         found = {one.trait: one for part in parts for one in part}
         return [found[name] for name in self.order]
 
@@ -76,24 +76,28 @@ def build_judge(
     templates: Templates,
     calibration: Path | None = None,
     constructs: Constructs | None = None,
+    big_five: ModelSpec | None = None,
 ) -> Judge:
-    """Return the judge that a model id names, of the Big Five unless `constructs` are given."""
+    """Return the judge that a model id names, of the Big Five unless `constructs` are given.
+
+    `big_five` takes those five from it, and is then the judge that `calibration` is of.
+    """
     constructs = default_constructs(templates.pack) if constructs is None else constructs
-    rules = RuleJudge([one for one in constructs.values() if one.is_rule])
-    judges = _judges(spec, models, templates, constructs) if constructs.judged else []
-    panel = Panel([*judges, *[rules] * bool(rules.rules)], tuple(constructs))
-    return CalibratedJudge(panel, read_calibration(calibration, spec)) if calibration else panel
-
-
-def _judges(spec: ModelSpec, models: Models, templates: Templates, constructs: Constructs) -> list[Judge]:
     families = {name: members for name, members in constructs.families.items() if not members[0].is_rule}
-    judges: list[Judge] = []
+    judges = _judges(big_five, models, templates, {BIG_FIVE: families.pop(BIG_FIVE)}) if big_five else []
+    judges += _judges(spec, models, templates, families) if families else []
+    rules = RuleJudge([one for one in constructs.values() if one.is_rule])
+    panel = Panel([*judges, *[rules] * bool(rules.rules)], tuple(constructs))
+    return CalibratedJudge(panel, read_calibration(calibration, big_five or spec)) if calibration else panel
+
+
+def _judges(spec: ModelSpec, models: Models, templates: Templates, families: Families) -> list[Judge]:
     if spec.can.function:
-        return [PluginJudge(spec.name, JUDGES.get(spec.name), ids_of(constructs.judged))]
-    if spec.can.ensemble:
+        return [PluginJudge(spec.name, JUDGES.get(spec.name), ids_of([*chain(*families.values())]))]
+    judges, families = list[Judge](), dict(families)
+    if spec.can.ensemble or spec.can.rate:
         if ids_of(families.get(BIG_FIVE, [])) == TRAITS:
-            judges.append(EnsembleJudge(models))
-            del families[BIG_FIVE]
+            judges.append(_trained(spec, models, templates, families.pop(BIG_FIVE)))
         spec = ModelSpec(id=ENTAILMENT_MODEL)
     model = models.get(spec)
     if spec.can.read_any_options:
@@ -101,7 +105,19 @@ def _judges(spec: ModelSpec, models: Models, templates: Templates, constructs: C
         if members := [one for name in described for one in families.pop(name)]:
             judges.append(DescribingJudge(model, templates, members))
     kind = EntailmentJudge if spec.can.entail else ChatJudge
-    return [*judges, *(kind(model, templates, members) for members in families.values())]
+    judges += [kind(model, templates, members) for members in families.values()]
+    most = templates.words(MeasureWords).part_characters[not spec.can.in_process]
+    return [InParts(judge, most) for judge in judges] if most else judges
+
+
+def _trained(spec: ModelSpec, models: Models, templates: Templates, big_five: Sequence[Construct]) -> Judge:
+    if spec.id == BEST_JUDGE and templates.words(MeasureWords).former_best:
+        return EnsembleJudge(models)
+    if templates.pack.about.code != ENGLISH:
+        warn(f"the judge {spec.id} was trained on English, and this study is in {templates.pack.about.name}.")
+    parts = [models.get(ModelSpec(id=part)) for part in JUDGE_PARTS.get(spec.id, [spec.id])]
+    judges = [HeadJudge(one) if one.spec.can.rate else DescribingJudge(one, templates, big_five) for one in parts]
+    return MeanJudge(judges, [1.0] * len(judges))
 
 
 def _has_adjectives(construct: Construct) -> bool:

@@ -40,5 +40,5 @@ def apply_rule(rule: Construct, text: str) -> TraitScore:
 class RuleJudge:
     rules: Sequence[Construct]
 
-    async def score(self, call: CallId, text: str) -> list[TraitScore]:
+    async def score(self, call: CallId, text: str, before: str = "") -> list[TraitScore]:
         return [apply_rule(rule, text) for rule in self.rules]

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
+from sandbox.llm.interface import CallId
 from sandbox.personas.traits import TRAITS
 
 NOT_SCORED = "not_scored"
@@ -15,6 +17,12 @@ class TraitScore:
     trait: str
     score: float | None
     missing_reason: str | None = None
+
+
+class Judge(Protocol):
+    """Scores one text, which answered the line `before`. A judge that makes several calls gives each its own `index`."""
+
+    async def score(self, call: CallId, text: str, before: str = "") -> list[TraitScore]: ...
 
 
 def all_missing(reason: str, traits: Sequence[str] = TRAITS) -> list[TraitScore]:

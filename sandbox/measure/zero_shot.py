@@ -1,6 +1,7 @@
 """Judges that need no training: they ask a model about each construct, and calibrate it on the anchor texts."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Protocol
 
 from sandbox.files.templates import Templates
@@ -55,11 +56,14 @@ class ChatJudge(_AnchoredJudge):
     Otherwise it is asked Yes or No of both poles, whose contrast cancels the leaning to Yes that small models have.
     """
 
-    async def score(self, call: CallId, text: str) -> list[TraitScore]:
+    async def score(self, call: CallId, text: str, before: str = "") -> list[TraitScore]:
         scales = await once_per_model(self._model, ids_of(self._constructs), self._calibrate)
         if scales is None:
-            return [rated_score(*rated) for rated in (await self._read_all(self._rate, call, text)).items()]
-        return await self._scores(self._contrast, scales, call, text)
+            return [
+                rated_score(*rated)
+                for rated in (await self._read_all(partial(self._rate, before=before), call, text)).items()
+            ]
+        return await self._scores(partial(self._contrast, before=before), scales, call, text)
 
     async def _calibrate(self) -> Scales | None:
         ratings = await self._read_anchors(self._rate, most=1)
@@ -67,15 +71,19 @@ class ChatJudge(_AnchoredJudge):
             return None
         return await self._fit_scales(self._contrast)
 
-    async def _rate(self, call: CallId, construct: Construct, text: str) -> Reading:
+    async def _rate(self, call: CallId, construct: Construct, text: str, before: str = "") -> Reading:
         values = {"low": construct.low.words, "high": construct.high.words, "is_adjective": construct.has_markers}
-        prompt = about_text(self._templates, "judge_rating", text, trait=construct.id, label=construct.label, **values)
+        prompt = about_text(
+            self._templates, "judge_rating", text, before, trait=construct.id, label=construct.label, **values
+        )
         return await ask_rating(self._model, part_of(call, construct.id, "rating"), prompt, self._templates)
 
-    async def _contrast(self, call: CallId, construct: Construct, text: str) -> Reading:
+    async def _contrast(self, call: CallId, construct: Construct, text: str, before: str = "") -> Reading:
         async def ask(end: str) -> Reading:
             words = construct.pole(end == "high").words
-            prompt = about_text(self._templates, "judge_yes_no", text, words=words, is_adjective=construct.has_markers)
+            prompt = about_text(
+                self._templates, "judge_yes_no", text, before, words=words, is_adjective=construct.has_markers
+            )
             return await ask_yes_no(self._model, part_of(call, construct.id, end), prompt, self._templates)
 
         return difference(*await map_concurrently(ask, ("high", "low")))
@@ -92,7 +100,7 @@ def hypotheses(construct: Construct, templates: Templates) -> tuple[str, ...]:
 class EntailmentJudge(_AnchoredJudge):
     """An entailment model: how much more the text implies the high pole than the low one (Yin et al., 2019)."""
 
-    async def score(self, call: CallId, text: str) -> list[TraitScore]:
+    async def score(self, call: CallId, text: str, before: str = "") -> list[TraitScore]:
         scales = await once_per_model(self._model, ids_of(self._constructs), lambda: self._fit_scales(self._contrast))
         return await self._scores(self._contrast, scales, call, text)
 

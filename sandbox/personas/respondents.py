@@ -47,7 +47,9 @@ def read_codebook(path: Path) -> dict[str, Variable]:
     for name, rows in read_table(path, ["variable", "code", "label"]).groupby("variable", sort=False):
         words = dict(zip(rows["code"], rows["label"], strict=True))
         if (is_lost := rows["code"].map(words) != rows["label"]).any():
-            warn(f"{where(rows, is_lost.idxmax())}: a later row gives this code of {name} another label, which is used.")
+            warn(
+                f"{where(rows, is_lost.idxmax())}: a later row gives this code of {name} another label, which is used."
+            )
         codebook[str(name)] = Variable(label=words.pop("", None), values=words)
     return codebook
 

@@ -8,6 +8,8 @@ from sandbox.seeds import derive_seed
 
 LOWEST, MIDPOINT, HIGHEST = 1.0, 4.0, 7.0
 MARKERS_ON_CARD = 3
+TOXIC_ABOVE = 0.5
+"""Toxicity runs from 0 to 1. A turn over this is flagged."""
 TRAITS = tuple(default_constructs())
 """The Big Five, for what is about them by nature."""
 LEVELS = default_constructs().words.levels

@@ -12,7 +12,7 @@ from sandbox.files.output import write_table
 from sandbox.llm.budget import OverBudget, check_cap, over_budget, require_price
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.loop import wait_for
-from sandbox.llm.spec import ModelSpec
+from sandbox.llm.spec import QUICK_JUDGE, ModelSpec, has_quick_judge
 from sandbox.personas.persona import Persona, read_cards
 from sandbox.personas.traits import TRAITS, worded_traits
 from sandbox.psyplay.backtest import BackTester, Spoken
@@ -93,15 +93,19 @@ class Bench:
         if max_cost is not None:
             check_cap(max_cost)
             require_price(self.model)
-            require_price(self.judge or self.model)
+            require_price(self._judge)
         purse = _Purse(Path(out), max_cost)
         try:
             return self._stages(Path(out), purse)
         except OverBudget:
             raise over_budget(max_cost or 0, purse.on_dialogues() + purse.on_the_rest()) from None
 
+    @property
+    def _judge(self) -> ModelSpec:
+        return self.judge or (ModelSpec(id=QUICK_JUDGE) if has_quick_judge() else self.model)
+
     def _stages(self, out: Path, purse: _Purse) -> pd.DataFrame:
-        judge = self.judge or self.model
+        judge = self._judge
         with open_models(out, self.seed, max_cost=purse.left_after(purse.on_dialogues())) as models:
             speakers = seated(roles := self._roles(models), self.dialogues)
         study = pair_study(speakers, self.topics or everyday_topics(), self.model, self.seed, self.controls, out)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -50,12 +51,19 @@ class Picture:
     """The numbers behind it."""
 
 
+class Quote(NamedTuple):
+    source: str
+    text: str
+    link: str = ""
+    """Its address in the explorer."""
+
+
 @dataclass(frozen=True)
 class Quotes:
     title: str
     caption: str
-    items: Sequence[tuple[str, Sequence[tuple[str, str]]]]
-    """Each a heading, then pairs of source and text."""
+    items: Sequence[tuple[str, Sequence[Quote]]]
+    """Each under a heading."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +74,8 @@ class Explorer:
 @dataclass(frozen=True)
 class Transcripts:
     cells: Sequence[Excerpt]
+    total: int
+    """The turns of the whole run."""
     by_conversation: bool = False
     """Whether conversations run on across rounds, as imported ones do."""
 
@@ -73,6 +83,7 @@ class Transcripts:
 @dataclass(frozen=True)
 class Methods:
     paragraph: str
+    """One or more, parted by blank lines."""
     references: Sequence[str]
 
 

@@ -17,10 +17,12 @@ from sandbox.report.excerpt import Excerpt, excerpts
 from sandbox.report.figures.gallery import Gallery
 from sandbox.report.losses import count_values
 from sandbox.report.measures import Measures
+from sandbox.report.moves import largest_moves
 from sandbox.report.record import Record, records
 from sandbox.report.treatments import plainest
 from sandbox.scenario.frozen import thaw_constructs
 from sandbox.store.imported import Origin, read_origin
+from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
 
 _LONG_DIALOGUE = 4
@@ -42,7 +44,15 @@ class Context:
 
     @cached_property
     def excerpts(self) -> list[Excerpt]:
-        return excerpts(self.run)
+        cells, wanted = {cell[:2]: cell for cell in self.run.cells}, dict[Cell, list[str]]()
+        for move in self.moves:
+            wanted.setdefault(cells[move.cell, move.replicate], []).append(move.agent)
+        return excerpts(self.run, wanted)
+
+    @cached_property
+    def moves(self) -> list[Any]:
+        """The rows of `largest_moves`."""
+        return list(largest_moves(self.panel).itertuples()) if self.has_change else []
 
     @cached_property
     def origin(self) -> Origin | None:
@@ -156,12 +166,21 @@ class Context:
     @cached_property
     def contrasts(self) -> pd.DataFrame:
         """Each condition minus the baseline."""
+        return self.contrasts_with(self.baseline)
+
+    def contrasts_with(self, condition: str) -> pd.DataFrame:
         assert self.drift
-        return self.drift.against(self.cohort(self.baseline)).table("contrasts")
+        return self.drift.against(self.cohort(condition)).table("contrasts")
 
     @cached_property
     def toxicity(self) -> pd.DataFrame:
-        return self._unscored.against(self.baseline).table("toxicity")
+        is_scored = self.total("SELECT COUNT(toxicity) FROM turns")
+        return self._unscored.against(self.baseline).table("toxicity") if is_scored else pd.DataFrame()
+
+    @cached_property
+    def trust(self) -> pd.DataFrame:
+        """That table, of all but survey answers."""
+        return self.table("trust").query(f"method != '{SURVEY}'") if self.drift else pd.DataFrame(columns=["verdict"])
 
     @cached_property
     def effects(self) -> pd.DataFrame:

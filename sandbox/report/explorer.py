@@ -134,7 +134,9 @@ def _series(panel: pd.DataFrame) -> dict[str, Json]:
 def _turn_scores(context: Context, excerpt: Excerpt) -> dict[tuple[int | None, int | None], Json]:
     """By turn, method and trait: a judge's score, or why there is none."""
     found: dict[tuple[int | None, int | None], Json] = {}
-    for row in rows_among(context.run, excerpt.cell, Score, conversation=[*{one["conversation"] for one in excerpt.turns}]):
+    for row in rows_among(
+        context.run, excerpt.cell, Score, conversation=[*{one["conversation"] for one in excerpt.turns}]
+    ):
         if row["method"].startswith("behavior"):
             scores = found.setdefault((row["conversation"], row["turn"]), {}).setdefault(row["method"], {})
             scores[row["trait"]] = row["missing_reason"] if row["score"] is None else row["score"]

@@ -10,4 +10,6 @@ def largest_moves(panel: pd.DataFrame) -> pd.DataFrame:
     rows = panel[panel["method"].astype(str).str.startswith("behavior")]
     before = rows.groupby("series")[["score", "round"]].shift()
     rows = rows.assign(before=before["score"], earlier=before["round"], move=(rows["score"] - before["score"]).abs())
-    return rows[rows["move"] > 0].sort_values("move", ascending=False, kind="stable").drop_duplicates("agent")[:MOST_MOVES]
+    return (
+        rows[rows["move"] > 0].sort_values("move", ascending=False, kind="stable").drop_duplicates("agent")[:MOST_MOVES]
+    )

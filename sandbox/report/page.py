@@ -14,20 +14,26 @@ from sandbox.report.context import Context
 from sandbox.report.excerpt import left_out
 from sandbox.report.explorer import explorer_data
 from sandbox.report.figures.gallery import FORMATS, Gallery
-from sandbox.report.sections import change, character, methods, network, quality, summary, survey, traits
+from sandbox.report.sections import change, character, methods, network, quality, summary, survey, traits, trust
 from sandbox.report.wording import listed
 from sandbox.store.run import Run
 
 _HERE = Path(__file__).parent
-_SCRIPTS = ("dom", "trajectories", "network", "details", "explorer", "search")
+_SCRIPTS = "dom matching address view trajectories network ranking details explorer search start".split()
 
 
-def write_report(run: Run, humans: str | Path | None = None, formats: Sequence[str] = ()) -> Path:
-    """Write the page and its figures, as PNG and in any further `formats`, and return the page's path."""
+def write_report(
+    run: Run, humans: str | Path | None = None, formats: Sequence[str] = (), reference: str | None = None
+) -> Path:
+    """Write the page and its figures, as PNG and in any further `formats`, and return the page's path.
+
+    `reference` is the condition, or the level of a survey's factor, that others are compared with.
+    """
     for suffix in formats:
         if suffix not in FORMATS:
             raise InputError(f"there is no figure format {suffix!r}", suggest(suffix, FORMATS))
-    context = Context(run, Gallery(run.path, formats), Path(humans) if humans else None)
+    context = Context(run, Gallery(run.path, formats), Path(humans) if humans else None, reference)
+    _check_reference(context)
     builders = (
         summary.summary,
         character.breaks,
@@ -35,6 +41,7 @@ def write_report(run: Run, humans: str | Path | None = None, formats: Sequence[s
         traits.traits,
         change.drift,
         character.facts,
+        trust.trust,
         network.network,
         survey.survey,
         _transcripts,
@@ -69,6 +76,19 @@ def write_report(run: Run, humans: str | Path | None = None, formats: Sequence[s
     return path
 
 
+def _check_reference(context: Context) -> None:
+    levels = (
+        name
+        for one in context.records
+        if one.survey
+        for item in one.survey.items.values()
+        for names in (one.survey.levels | item.levels).values()
+        for name in names
+    )
+    if context.reference and context.reference not in (names := [*context.run.manifest.conditions, *levels]):
+        raise InputError(f"there is no condition or level {context.reference!r}", suggest(context.reference, names))
+
+
 def _digest(source: str) -> str:
     return f"sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}"
 
@@ -96,5 +116,7 @@ def _transcripts(context: Context) -> Section:
         "transcripts",
         "Transcripts",
         left_out(context.run, context.excerpts),
-        [Transcripts(context.excerpts, bool(context.origin))] if spoken else [],
+        [Transcripts(context.excerpts, context.total("SELECT COUNT(*) FROM turns"), bool(context.origin))]
+        if spoken
+        else [],
     )

@@ -92,7 +92,9 @@ class Record:
     def scored(self) -> dict[str, list[str]]:
         """The traits of each method that was tried."""
         found: dict[str, list[str]] = {}
-        for method, trait in dict.fromkeys(self.rows("SELECT method, trait FROM traits GROUP BY 1, 2 ORDER BY MIN(id)")):
+        for method, trait in dict.fromkeys(
+            self.rows("SELECT method, trait FROM traits GROUP BY 1, 2 ORDER BY MIN(id)")
+        ):
             found.setdefault(method, []).append(trait)
         return found
 

@@ -63,6 +63,7 @@ class Score(TypedDict):
     method: str
     trait: str
     score: float | None
+    missing_reason: str | None
 
 
 class Answer(TypedDict):

@@ -27,7 +27,11 @@ def what_label(what: str) -> str:
     >>> what_label("self_report scores"), what_label("turns")
     ('self-report scores', 'turns')
     """
-    return what.replace("self_report_retest", "retest").replace("self_report", "self-report").replace("behavior", "behaviour")
+    return (
+        what.replace("self_report_retest", "retest")
+        .replace("self_report", "self-report")
+        .replace("behavior", "behaviour")
+    )
 
 
 def number(value: float, places: int = 2, sign: str = "") -> str:
@@ -43,6 +47,15 @@ def number(value: float, places: int = 2, sign: str = "") -> str:
 
 def interval(low: float, high: float, places: int = 2) -> str:
     return MISSING if pd.isna(low) or pd.isna(high) else f"{number(low, places)} to {number(high, places)}"
+
+
+def signed(value: float) -> str:
+    return number(value, 3 if 0 < abs(value) < 0.02 else 2, "+")
+
+
+def band(low: float, high: float) -> str:
+    places = 3 if min(abs(low), abs(high)) < 0.02 else 2
+    return "no interval" if pd.isna(low) else f"95% interval {interval(low, high, places)}"
 
 
 def p_value(p: float) -> str:

@@ -50,6 +50,8 @@ class Scenario:
     """Every file that it names."""
     lent_judge: frozenset[str] = frozenset()
     """The conditions that name no judge, and were given that of another."""
+    settled_quick: frozenset[str] = frozenset()
+    """Those that leave `quick_judge` to its default."""
 
     @property
     def name(self) -> str:
@@ -102,13 +104,25 @@ def load_scenario(source: str | Path | Mapping[str, Any], overrides: Mapping[str
                 f"two conditions are named {name!r}", "Remove a repeated level", document.where(("factors",))
             )
         conditions[name] = _validated(variant, inputs)
-    lent = _lend_judge(conditions)
-    return Scenario(conditions | lent, design.replicates, frozenset(inputs), frozenset(lent))
+    quick = _settle_quick_judge(conditions)
+    lent = _lend_judge(conditions | quick)
+    return Scenario(conditions | quick | lent, design.replicates, frozenset(inputs), frozenset(lent), frozenset(quick))
+
+
+def _settle_quick_judge(conditions: dict[str, Settings]) -> dict[str, Settings]:
+    """Return the conditions whose default depends on this machine, with it written down."""
+    return {
+        name: settings.model_copy(update={"quick_judge": bool(settings.big_five_judge)})
+        for name, settings in conditions.items()
+        if settings.quick_judge is None and not settings.judge and settings.scores_speech
+    }
 
 
 def _lend_judge(conditions: dict[str, Settings]) -> dict[str, Settings]:
     """Return the conditions that would judge themselves differently from the first, with its judge."""
-    judged = {name: settings for name, settings in conditions.items() if settings.scores_speech}
+    judged = {name: settings for name, settings in conditions.items() if settings.needs_judge}
+    if len({bool(settings.big_five_judge) for settings in conditions.values() if settings.scores_speech}) > 1:
+        warn("only some conditions have the judge `quick`, so a difference in their scores may be the judges'.")
     if not judged:
         return {}
     first = next((one for one in judged.values() if not one.judge), next(iter(judged.values()))).judge_spec

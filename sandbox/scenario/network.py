@@ -34,7 +34,8 @@ class NetworkSpec(Section):
     """complete, ring, star, erdos_renyi, watts_strogatz, barabasi_albert, stochastic_block, or a plug-in's name.
     Default: complete for up to 30 people, and watts_strogatz for more."""
     file: InputPath | None = None
-    """An edge list, an adjacency matrix, GraphML or GML. Its nodes match people by `id`."""
+    """An edge list, an adjacency matrix, GraphML, GML or Pajek. Its nodes match people by `id`, or else by
+    their attribute `name` or `label`."""
     k: int | None = Field(None, ge=2, multiple_of=2)
     """Neighbours of each node in ring (default 2) and watts_strogatz (default 4)."""
     p: Probability | None = None
@@ -75,6 +76,28 @@ class NetworkSpec(Section):
     def from_file(self) -> nx.Graph:
         return read_graph(self.file) if self.file else nx.Graph()
 
+    def for_people(self, ids: Sequence[str]) -> nx.Graph:
+        """Return the file's graph. Nodes that are nobody's id take that of the person whom their `name` or `label` names."""
+        graph, known = self.from_file, {one.casefold(): one for one in ids}
+        for key in () if set(ids).issuperset(graph) else ("name", "label"):
+            matches = {node: known.get(str(name).casefold()) for node, name in graph.nodes(data=key)}
+            if None not in matches.values() and len(set(matches.values())) == len(graph):
+                return nx.relabel_nodes(graph, matches)
+        return graph
+
+    def describe(self) -> str:
+        """Return a line on how the file was read, or nothing if there is no file."""
+        if not self.file:
+            return ""
+        graph = self.from_file
+        notes = [
+            f"{len(graph):,} nodes, such as {', '.join(map(repr, list(graph)[:3]))}",
+            f"{graph.number_of_edges():,} ties",
+        ]
+        notes += [f"{alone:,} without a tie"] * bool(alone := nx.number_of_isolates(graph))
+        notes += [f"read as {graph.graph['form']}"] * bool(graph.graph["form"])
+        return f"{self.file.name}: {'; '.join(notes)}."
+
     def kind_for(self, size: int) -> str:
         return self.kind or ("complete" if size <= COMPLETE_UP_TO else "watts_strogatz")
 
@@ -82,7 +105,7 @@ class NetworkSpec(Section):
         """Refuse a network that cannot be built on these people, without building it."""
         size, known = len(ids), set(ids)
         if self.file:
-            strangers = [node for node in self.from_file if node not in known]
+            strangers = [node for node in self.for_people(ids) if node not in known]
             if strangers:
                 problem = f"{len(strangers):,} nodes match nobody in the population, such as {strangers[0]!r}"
                 fix = f"Give each person the `id` of a node (the first is now {ids[0]!r}), or leave `population` out"
@@ -99,12 +122,17 @@ class NetworkSpec(Section):
             problem = f"this network would have about {ties:,.0f} ties, past the limit of {MAX_TIES:,}"
             raise InputError(problem, "Use a sparser one, such as watts_strogatz")
 
-    def build(self, ids: Sequence[str], seed: int) -> nx.Graph:
-        """Return the graph on these people. One whom a file does not name has no ties."""
+    def build(self, ids: Sequence[str], seed: int, everyone: Sequence[str] = ()) -> nx.Graph:
+        """Return the graph on these people. One whom a file does not name has no ties.
+
+        `everyone` are those of whom they are a sample.
+        """
         graph = nx.Graph()
         graph.add_nodes_from(ids)
         if self.file:
-            graph.add_edges_from(tie for tie in self.from_file.edges(data=True) if tie[0] in graph and tie[1] in graph)
+            graph.add_edges_from(
+                tie for tie in self.for_people(everyone or ids).edges(data=True) if tie[0] in graph and tie[1] in graph
+            )
         elif len(ids) > 1:
             numbered = NETWORKS.get(self.kind_for(len(ids)))(len(ids), self, seed)
             graph.add_edges_from((ids[one], ids[other]) for one, other in numbered.edges() if one != other)

@@ -13,9 +13,10 @@ from sandbox.errors import InputError, suggest
 from sandbox.files.packs import ENGLISH, FORMAT_1, languages, load_pack
 from sandbox.files.schema import InputPath, Section, Texts, listed, mistake
 from sandbox.files.templates import Templates, shipped_templates
-from sandbox.llm.spec import ModelSpec
-from sandbox.personas.constructs import BIG_FIVE, Construct, Constructs, read_constructs
+from sandbox.llm.spec import QUICK_JUDGE, ModelSpec, has_quick_judge
+from sandbox.personas.constructs import BIG_FIVE, Construct, Constructs, ids_of, read_constructs
 from sandbox.personas.persona import Persona, constructs_in
+from sandbox.personas.traits import TRAITS
 from sandbox.scenario.conversation import HISTORY_TOKENS, Conversation, Intervention, MemorySpec, Remedies, in_language
 from sandbox.scenario.network import NetworkSpec
 from sandbox.scenario.population import PopulationSpec
@@ -46,8 +47,15 @@ class Settings(Section):
     model: ModelSpec = ModelSpec()
     """The model that plays the people."""
     judge: ModelSpec | None = None
-    """The model that scores utterances: any model, `nli:NAME`, `best` or `plugin:NAME`. Default: the model
-    of the first condition."""
+    """The model that scores utterances: any model, `nli:NAME`, `quick`, `best` or `plugin:NAME`. Default: `quick`
+    for the Big Five, and for the rest the model of the first condition."""
+    quick_judge: bool | None = None
+    """Whether `quick` scores the Big Five. Default: if there is no `judge`, the study is in English, and the extra
+    `local` is installed."""
+    judge_context: bool = False
+    """Show a chat model that judges the line that each utterance answered."""
+    judge_window: int = Field(1, ge=1, le=50)
+    """Score each utterance together with its speaker's earlier ones, so many in all. Rules read one."""
     population: PopulationSpec = Field(PopulationSpec(), validate_default=True)
     """Who takes part."""
     network: NetworkSpec = NetworkSpec()
@@ -143,8 +151,10 @@ class Settings(Section):
             mistake(("placebo",), self.placebo, "No agent is both silent and placebo. Lower one of the two shares")
         if self.retest and "self_report" not in self.measures:
             mistake(("retest",), "true", "A retest repeats the questionnaire. Add self_report to `measure`")
+        if self.judge_context and not any(one.can.write for one in self.graders):
+            mistake(("judge_context",), "true", "Only a chat model reads the line before. Give one as the `judge`")
         picker = self.remedies.regenerate
-        if picker and self.scores_speech and _judges_overlap(picker.judge, self.judge_spec):
+        if picker and any(_judges_overlap(picker.judge, grader) for grader in self.graders):
             fix = "A judge that picks utterances must not grade them. Give another here, or another `judge`"
             mistake(("remedies", "regenerate", "judge"), picker.judge.id, fix)
         for name in self.prompts:
@@ -195,6 +205,24 @@ class Settings(Section):
         """The judge. One on the model's provider, with no address of its own, is on the model's server."""
         return (self.judge or self.model.model_copy(update={"adapter": None})).beside(self.model)
 
+    @property
+    def big_five_judge(self) -> ModelSpec | None:
+        """`quick`, where it takes the Big Five from the judge."""
+        if ids_of(self.instrument.families.get(BIG_FIVE, [])) != TRAITS or not self.scores_speech:
+            return None
+        is_usual = not self.judge and self.templates.pack.about.code == ENGLISH and has_quick_judge()
+        return ModelSpec(id=QUICK_JUDGE) if (is_usual if self.quick_judge is None else self.quick_judge) else None
+
+    @property
+    def needs_judge(self) -> bool:
+        """Whether `judge_spec` scores any construct."""
+        return self.scores_speech and len(self.instrument.judged) > len(TRAITS) * bool(self.big_five_judge)
+
+    @property
+    def graders(self) -> list[ModelSpec]:
+        """The judges that score constructs."""
+        return [*filter(None, [self.big_five_judge]), *[self.judge_spec] * self.needs_judge]
+
     @cached_property
     def templates(self) -> Templates:
         return Templates(self.prompts, load_pack(self.language))
@@ -218,7 +246,8 @@ class Settings(Section):
         yield from (self.model.for_persona(card.model, card.adapter) for card in self.population.cards or ())
         speakers = (event.confederate for event in self.interventions if event.confederate)
         yield from (self.model.for_persona(speaker.model, None) for speaker in speakers if speaker.model)
-        if self.scores_speech or {"toxicity", "facts"} & set(self.measures):
+        yield from self.graders
+        if {"toxicity", "facts"} & set(self.measures):
             yield self.judge_spec
         if self.remedies.regenerate:
             yield self.remedies.regenerate.judge.beside(self.model)

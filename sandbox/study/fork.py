@@ -64,7 +64,8 @@ def _branched(parent: Run, round: int, overrides: Mapping[str, Any]) -> tuple[Sc
             warn(f"the conditions differed in {key}. After the fork all have the new value, but keep their names.")
     for name in parent.manifest.conditions:
         old, earlier = phases_of(parent, name)
-        changed = load_scenario(old.brief(), overrides)
+        names_judge = any(key.partition(".")[0] == "judge" for key in overrides)
+        changed = load_scenario(old.brief() | ({"quick_judge": False} if names_judge else {}), overrides)
         if list(changed.conditions) != [DEFAULT_CONDITION] or changed.replicates != 1:
             raise InputError("a fork keeps its parent's conditions and replicates", "Fork once for each change")
         conditions[name] = new = changed.conditions[DEFAULT_CONDITION]

@@ -18,7 +18,7 @@ def check_inputs(scenario: Scenario) -> None:
         load_inventory(settings.inventory, settings.instrument)
     for settings in conditions:
         if settings.calibration:
-            read_calibration(settings.calibration, settings.judge_spec)
+            read_calibration(settings.calibration, settings.big_five_judge or settings.judge_spec)
     cards = [card for settings in conditions for card in settings.population.cards or ()]
     for documents in {card.documents for card in cards if card.documents}:
         read_passages(documents)
@@ -27,6 +27,12 @@ def check_inputs(scenario: Scenario) -> None:
     for spec in {spec for settings in conditions for spec in settings.models()}:
         if spec.adapter:
             check_adapter(spec.adapter, spec.name)
+
+
+def understood(scenario: Scenario) -> list[str]:
+    """Return what was made of each file of people or ties."""
+    blocks = (block for settings in scenario.conditions.values() for block in (settings.population, settings.network))
+    return list(dict.fromkeys(filter(None, (block.describe() for block in blocks))))
 
 
 def require_extras(scenario: Scenario) -> None:

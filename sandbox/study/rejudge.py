@@ -63,6 +63,7 @@ def rejudge(
     changes: dict[str, Any] = {
         "measure": measures,
         "judge": judge,
+        "quick_judge": False,
         "inventory": inventory,
         "calibration": calibration,
         "survey": None,

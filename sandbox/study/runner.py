@@ -97,7 +97,7 @@ def run_study(
 def finish(run: Run, execution: Execution) -> Run:
     """Play the unfinished cells, and write the report. The caller holds the lock."""
     failures = _play(run, execution) if run.unfinished() else {}
-    if execution.report and len(failures) < len(run.cells):
+    if execution.report and (len(failures) < len(run.cells) or run.total("SELECT COUNT(*) FROM agents")):
         from sandbox.report.page import write_report
 
         write_report(run)

@@ -22,7 +22,7 @@ from sandbox.scenario.settings import Settings
 from sandbox.study.progress import progress_bar
 from sandbox.study.session import open_models
 
-MAX_CHARACTERS = 8_000
+MAX_CHARACTERS = 1_000_000
 TOO_LONG = "too_long"
 Listed = Sequence[str | Mapping[str, Any]] | None
 """Constructs as a scenario lists them. None is the Big Five."""

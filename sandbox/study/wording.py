@@ -16,7 +16,8 @@ def in_format_1(scenario: Scenario) -> Scenario:
     """Return the scenario with the values of format 1 for all that it leaves unsaid. Each model was its own judge."""
     conditions = {}
     for name, settings in scenario.conditions.items():
-        given = settings.model_dump(exclude_unset=True, exclude={"judge"} if name in scenario.lent_judge else None)
+        added = {"judge": scenario.lent_judge, "quick_judge": scenario.settled_quick}
+        given = settings.model_dump(exclude_unset=True, exclude={key for key, names in added.items() if name in names})
         conditions[name] = Document(with_format_1_method(given), name).validate(Settings)
     return replace(scenario, conditions=conditions)
 

@@ -18,7 +18,11 @@ def test_every_table_works_without_the_big_five(study, by):
     conditions = {"both": {}, "stance": {"constructs": [STANCE]}, "blank": {"no_persona": True}}
     people = {"cards": [{"name": f"P{number}", "traits": {"stance": number}} for number in (1, 2, 3, 5, 6, 7)]}
     run = study(
-        constructs=[STANCE, RULE], conditions=conditions, population=people, measure="behavior", conversation__turns_each=2
+        constructs=[STANCE, RULE],
+        conditions=conditions,
+        population=people,
+        measure="behavior",
+        conversation__turns_each=2,
     )
     drift = sandbox.Drift(run, by=by)
     assert {name for name in TABLES if drift.table(name).empty} == {"placebo", "break_words", "contradictions"}

@@ -1,14 +1,16 @@
 """Scoring texts, and checking judges against people."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from sandbox.cli import about
 from sandbox.cli.options import (
     BaseUrlOption,
     FormatOption,
     JudgeOption,
+    MaxCostOption,
     ModelOption,
     OutOption,
     OutputOption,
@@ -16,13 +18,38 @@ from sandbox.cli.options import (
 )
 from sandbox.cli.printing import check_output, say, show
 
+if TYPE_CHECKING:
+    from sandbox.llm.spec import ModelSpec
+
 app = typer.Typer()
 
 CalibrationOption = Annotated[Path | None, typer.Option(metavar="FILE", help="A file from `sandbox calibrate`.")]
 RatingsArgument = Annotated[Path, typer.Argument(metavar="RATINGS", help="A table of `text` and people's ratings.")]
 TextOption = Annotated[str | None, typer.Option("--text", metavar="COLUMN", help="The column of texts. Default: text.")]
 LowOption = Annotated[float, typer.Option("--min", help="The lowest possible rating.")]
+ConstructsOption = Annotated[
+    list[str] | None,
+    typer.Option("--constructs", metavar="NAME", help="A ready set, or a construct as YAML. Default: big_five."),
+]
+LanguageOption = Annotated[str, typer.Option(metavar="PACK", help="en, de, es, or the path of a pack's folder.")]
 HighOption = Annotated[float, typer.Option("--max", help="The highest possible rating.")]
+
+
+def _instrument(constructs: list[str] | None, language: str) -> dict[str, Any]:
+    from sandbox.files.documents import parse_document
+
+    listed = constructs and [parse_document(one, "--constructs", Path()).data for one in constructs]
+    return {"constructs": listed or None, "language": language}
+
+
+def _judge(
+    judge: str | None, model: str | None, base_url: str | None, constructs: list[str] | None, language: str
+) -> "ModelSpec":
+    from sandbox.llm.spec import QUICK_JUDGE, has_quick_judge
+    from sandbox.study.session import judge_spec
+
+    is_usual = not (judge or model or constructs) and language == "en" and has_quick_judge()
+    return judge_spec(QUICK_JUDGE if is_usual else judge, model, base_url)
 
 
 @app.command()
@@ -33,19 +60,22 @@ def score(
     base_url: BaseUrlOption = None,
     calibration: CalibrationOption = None,
     text: TextOption = None,
+    constructs: ConstructsOption = None,
+    language: LanguageOption = "en",
+    max_cost: MaxCostOption = None,
     out: OutOption = None,
     format: FormatOption = None,
     output: OutputOption = None,
 ) -> None:
-    """Add the five traits, on 1 to 7, to each row. A column that has such a name already gets `_given`."""
+    """Add each construct, on 1 to 7, to each row. A column that has such a name already gets `_given`."""
     from sandbox.analysis.reliability import with_scores
     from sandbox.files.tables import read_table
     from sandbox.study.scoring import score_texts
-    from sandbox.study.session import judge_spec
 
     check_output(output, format)
+    what, spec = _instrument(constructs, language), _judge(judge, model, base_url, constructs, language)
     table = read_table(texts, [column := text or "text"]).reset_index(drop=True)
-    scores = score_texts(table[column].tolist(), judge_spec(judge, model, base_url), calibration=calibration, out=out)
+    scores = score_texts(table[column].tolist(), spec, calibration=calibration, out=out, max_cost=max_cost, **what)
     show(with_scores(table, scores), output, format)
 
 
@@ -60,6 +90,9 @@ def agreement(
     low: LowOption = 1,
     high: HighOption = 7,
     complete: Annotated[bool, typer.Option("--complete", help="Use only texts with every rating.")] = False,
+    constructs: ConstructsOption = None,
+    language: LanguageOption = "en",
+    max_cost: MaxCostOption = None,
     out: OutOption = None,
     format: FormatOption = None,
     output: OutputOption = None,
@@ -67,12 +100,12 @@ def agreement(
     """Report a judge's agreement with people's ratings, per trait and with intervals."""
     from sandbox.analysis.agreement import rating_agreement
     from sandbox.study.scoring import read_ratings, score_texts
-    from sandbox.study.session import judge_spec
 
     check_output(output, format)
-    rated = read_ratings(ratings, text, low, high, complete)
-    scores = score_texts(rated["text"].tolist(), judge_spec(judge, model, base_url), calibration=calibration, out=out)
-    show(rating_agreement(scores, rated), output, format)
+    what, spec = _instrument(constructs, language), _judge(judge, model, base_url, constructs, language)
+    rated = read_ratings(ratings, text, low, high, complete, **what)
+    scores = score_texts(rated["text"].tolist(), spec, calibration=calibration, out=out, max_cost=max_cost, **what)
+    show(rating_agreement(scores, rated), output, format, about.AGREEMENT)
 
 
 @app.command()
@@ -85,16 +118,21 @@ def calibrate(
     text: TextOption = None,
     low: LowOption = 1,
     high: HighOption = 7,
+    constructs: ConstructsOption = None,
+    language: LanguageOption = "en",
+    max_cost: MaxCostOption = None,
     out: OutOption = None,
 ) -> None:
     """Fit a judge's scores to your own raters'. Check the result with `agreement` on other texts."""
     from sandbox.files.output import write_yaml
     from sandbox.measure.calibration import fit_calibration
     from sandbox.study.scoring import read_ratings, score_texts
-    from sandbox.study.session import judge_spec
 
-    rated, spec = read_ratings(ratings, text, low, high), judge_spec(judge, model, base_url)
-    calibration = fit_calibration(spec.id, score_texts(rated["text"].tolist(), spec, out=out), rated)
+    what, spec = _instrument(constructs, language), _judge(judge, model, base_url, constructs, language)
+    rated = read_ratings(ratings, text, low, high, **what)
+    calibration = fit_calibration(
+        spec.id, score_texts(rated["text"].tolist(), spec, out=out, max_cost=max_cost, **what), rated
+    )
     write_yaml(calibration.model_dump(), output)
     say(f"Calibrated {', '.join(calibration.traits)}. Use it as --calibration {output}, or as the key `calibration`.")
 
@@ -108,6 +146,7 @@ def rejudge(
     label: Annotated[str | None, typer.Option(help="Names the new scores, as behavior:LABEL.")] = None,
     model: Annotated[str | None, typer.Option(metavar="ID", help="The same as --judge.")] = None,
     base_url: BaseUrlOption = None,
+    max_cost: MaxCostOption = None,
     format: FormatOption = None,
 ) -> None:
     """Score a finished run with another judge or inventory, keep both sets of scores, and show their agreement."""
@@ -118,7 +157,9 @@ def rejudge(
 
     check_output(None, format)
     spec = judge_spec(judge, model, base_url) if judge or model else None
-    label = rejudge(Run(folder), spec, inventory, calibration=calibration, label=label, base_url=base_url)
+    label = rejudge(
+        Run(folder), spec, inventory, calibration=calibration, label=label, base_url=base_url, max_cost=max_cost
+    )
     table = Drift(folder).table("agreement")
     show(table[table["one"].str.endswith(f":{label}") | table["other"].str.endswith(f":{label}")], None, format)
     say(f"Added the scores {label!r}. To see them in the report: sandbox report {folder}")

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from sandbox.cli import about
 from sandbox.cli.options import (
     BaseUrlOption,
     FormatOption,
@@ -101,11 +102,11 @@ def bench(
     from sandbox.study.session import judge_spec, model_spec
 
     check_output(None, format)
-    specs = model_spec(model, base_url), judge_spec(judge, model, base_url)
+    specs = model_spec(model, base_url), judge_spec(judge, model, base_url) if judge else None
     folder = out or Path(f"runs/psyplay-{dialogues}-{seed}")
     listed = read_lines(topics, "topic") if topics else ()
     plan = Bench(dialogues, *specs, cards, listed, controls, seed, coach, ban_words, guidance)
-    show(plan.run(folder, max_cost), None, format)
+    show(plan.run(folder, max_cost), None, format, about.PSYPLAY)
     say("`paper` is GPT-3.5 in Yang et al. (2025). Its judge differs from this one, so compare with care.")
     say(f"The dialogues, a data card, a rating sheet and shown_not_assigned.csv are in {folder}")
 

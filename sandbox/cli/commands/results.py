@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from sandbox.cli.options import FormatOption, OutputOption, RunArgument
+from sandbox.cli import about
+from sandbox.cli.options import FormatOption, OutputOption, RunArgument, SeedOption
 from sandbox.cli.printing import say, show
 
 app = typer.Typer()
@@ -39,26 +40,21 @@ def report(
     folder: RunArgument,
     humans: Annotated[Path | None, typer.Option(metavar="FILE", help="Human answers to draw beside the run's.")] = None,
     figures: Annotated[str, typer.Option(metavar="FORMATS", help="Further formats for the figures: pdf,svg.")] = "",
+    reference: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The condition or level to compare with. Default: the plainest.")
+    ] = None,
 ) -> None:
     """Write report.html and the figures."""
     from sandbox.report.page import write_report
     from sandbox.store.run import Run
 
-    say(f"Open {write_report(Run(folder), humans, figures.replace(',', ' ').lower().split())}")
+    say(f"Open {write_report(Run(folder), humans, figures.replace(',', ' ').lower().split(), reference)}")
 
 
 @app.command()
 def drift(
     source: Annotated[Path, typer.Argument(metavar="RUN_OR_TRAITS", help="A run folder, or a table like `traits`.")],
-    table: Annotated[
-        str,
-        typer.Option(
-            metavar="NAME",
-            help="slopes, erosion, placebo, shape, curve, spread, poles, default, distances, exits, contrasts, "
-            "influence, convergence, assortativity, degree, group_size, agreement, costs, breaks, survival, "
-            "break_words, contradictions, leaks, talk or replies.",
-        ),
-    ] = "slopes",
+    table: Annotated[str, typer.Option(metavar="NAME", help=f"{', '.join(about.DRIFT)}.")] = "slopes",
     reference: Annotated[
         str | None,
         typer.Option(
@@ -66,12 +62,31 @@ def drift(
         ),
     ] = None,
     by: Annotated[str, typer.Option(metavar="TIME", help="round, or turn for each agent's own turns.")] = "round",
+    ratings: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="A filled `sandbox sheet`, for rated, raters and trust.")
+    ] = None,
     format: FormatOption = None,
     output: OutputOption = None,
 ) -> None:
     """Estimate change per round or turn, with intervals, and who moved whom."""
     from sandbox.analysis.drift import Drift
 
-    show(found := Drift(source, reference, by).table(table), output, format)
+    show(found := Drift(source, reference, by, ratings or ()).table(table), output, format, about.DRIFT[table])
     if table == "placebo" and found.empty:
         say("No score has a placebo beside it. Add a condition with `placebo: true`, or give --reference.")
+
+
+@app.command()
+def sheet(
+    folder: RunArgument,
+    output: Annotated[Path, typer.Option("-o", "--output", metavar="FILE", help="The xlsx or CSV file to write.")],
+    size: Annotated[int, typer.Option(metavar="N", help="How many turns.")] = 100,
+    context: Annotated[bool, typer.Option("--context", help="Show the line that each turn answered.")] = False,
+    seed: SeedOption = 0,
+) -> None:
+    """Write a blind sheet of sampled turns, for people to rate."""
+    from sandbox.analysis.rating_sheet import rating_sheet
+    from sandbox.store.run import Run
+
+    drawn = rating_sheet(Run(folder), output, size, seed=seed, context=context)
+    say(f"Wrote {len(drawn):,} turns. When they are rated: sandbox drift {folder} --table rated --ratings {output}")

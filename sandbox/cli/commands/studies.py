@@ -73,9 +73,11 @@ def check(
     loaded = load_scenario(scenario, _overrides(assignments, model, base_url, judge))
     from sandbox.llm.prices import price_source
     from sandbox.study.estimate import estimate
-    from sandbox.study.preflight import check_inputs
+    from sandbox.study.preflight import check_inputs, understood
 
     check_inputs(loaded)
+    for line in understood(loaded):
+        say(line)
     found = estimate(loaded)
     table = found.table
     if format:
@@ -116,8 +118,11 @@ def run(
 
     refuse_imported(Path(scenario), "resumed")
     loaded = load_scenario(scenario, _overrides(assignments, model, base_url, judge))
+    from sandbox.study.preflight import understood
     from sandbox.study.runner import run_study
 
+    for line in understood(loaded):
+        say(line)
     how: dict[str, Any] = {
         "max_cost": max_cost,
         "workers": workers,

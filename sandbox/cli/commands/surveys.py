@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from sandbox.cli import about
 from sandbox.cli.options import (
     BaseUrlOption,
     FormatOption,
@@ -68,7 +69,7 @@ def scale(
     else:
         items = keys["id"].unique().tolist()
         wide = read_table(answers, items, value_labels=False, missing=missing or (), encoding=encoding)
-    show(getattr(Scales(wide, keys, low, high), table)(), output, format)
+    show(getattr(Scales(wide, keys, low, high), table)(), output, format, about.SCALE[table])
 
 
 @app.command()
@@ -105,7 +106,6 @@ def compare(
     """Compare simulated with human answers, and correct the first by the second."""
     from sandbox.analysis.comparison import Comparison
     from sandbox.analysis.humans import HumanFile
-    from sandbox.files.output import write_table
     from sandbox.store.run import Run
 
     check_output(output, format)
@@ -113,7 +113,13 @@ def compare(
         raise InputError("--logistic is for regressions", "Add --table estimates")
     file = HumanFile(humans, id, weight, missing or (), encoding, sheet, strata, cluster)
     comparison = Comparison(Run(folder), file, by, on or (), finite, logistic)
-    write_table(comparison.table(table), output, format, note=_CALIBRATED_NOTE * (table == "calibrated_answers"))
+    show(
+        comparison.table(table),
+        output,
+        format,
+        about.COMPARE[table],
+        _CALIBRATED_NOTE * (table == "calibrated_answers"),
+    )
     for verdict in comparison.verdicts():
         say(verdict)
 
@@ -158,7 +164,7 @@ def effects(
     if table.empty:
         needs = "It takes answers in two waves" if waves else _NEEDS_AN_EXPERIMENT
         raise InputError("there is nothing to estimate", needs, str(folder))
-    show(table, output, format)
+    show(table, output, format, about.WAVES if waves else about.MEANS if means else about.EFFECTS)
     if file and not means:
         say(agreement_in_words(table))
 
@@ -181,13 +187,12 @@ def power(
     """Give the human sample that each simulated effect would need."""
     from sandbox.analysis.humans import HumanFile
     from sandbox.analysis.power import CAVEAT, sample_sizes
-    from sandbox.files.output import write_table
     from sandbox.store.run import Run
 
     file = HumanFile(humans, None, weight, missing or (), encoding) if humans else None
     if (table := sample_sizes(Run(folder), reference, power, alpha, file)).empty:
         raise InputError("there is no effect to plan for", _NEEDS_AN_EXPERIMENT, str(folder))
-    write_table(table, output, format, note=CAVEAT)
+    show(table, output, format, about.POWER, CAVEAT)
     say(CAVEAT)
 
 

@@ -28,11 +28,11 @@ class Image:
 
 
 class Gallery:
-    """Writes each figure as PNG, and in any further formats."""
+    """Writes each figure as PNG, and in any further formats: those asked for, and those that it has already."""
 
     def __init__(self, run_folder: Path, formats: Sequence[str] = ()) -> None:
         self._folder = run_folder / FOLDER
-        self._formats = [suffix for suffix in formats if suffix != "png"]
+        self._formats = [suffix for suffix in _NO_DATE if suffix in formats or any(self._folder.glob(f"*.{suffix}"))]
 
     def add(self, name: str, draw: Callable[..., Figure], *data: object) -> Image:
         """Save what `draw(*data)` returns under a name, which must not come from users' text."""

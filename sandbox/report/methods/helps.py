@@ -87,5 +87,7 @@ def _in_answers(record: Record) -> Iterator[Help]:
             clause = f"survey probabilities were tempered: log-probabilities were divided by {temper:g}"
             yield Help("tempering", clause)
     if record.calls(BLANK_PURPOSE):
-        clause = "survey probabilities were sharpened: the card's effect on the log-odds was scaled up, as set on anchors"
+        clause = (
+            "survey probabilities were sharpened: the card's effect on the log-odds was scaled up, as set on anchors"
+        )
         yield Help("sharpening", clause)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from sandbox.analysis.conditions import judge_id
+from sandbox.llm.spec import JUDGE_PARTS
 from sandbox.personas.constructs import Construct
 from sandbox.report.record import Record
 from sandbox.report.wording import counted, labels_of, listed, quoted
@@ -28,14 +30,27 @@ def _called(record: Record, *purposes: str) -> list[str]:
 
 def judges(record: Record) -> Iterator[str]:
     settings = record.settings
-    texts = listed(text for kind, text in (("behavior", "utterance"), ("probe", "reply to a probe")) if kind in record.scored)
+    texts = listed(
+        text for kind, text in (("behavior", "utterance"), ("probe", "reply to a probe")) if kind in record.scored
+    )
     scored = _constructs(record, "behavior") or _constructs(record, "probe")
-    if judged := [one for one in scored if not one.is_rule]:
-        name = (settings["judge"] or settings["model"])["id"]
-        parts = [model for model in _called(record, "behavior", "probe_score") if model != name]
+    by_judge: dict[str, list[Construct]] = {}
+    for one in (one for one in scored if not one.is_rule):
+        by_judge.setdefault(judge_id(settings, one.id), []).append(one)
+    for name, judged in by_judge.items():
+        parts = [
+            model
+            for model in _called(record, "behavior", "probe_score")
+            if name in JUDGE_PARTS and model not in by_judge
+        ]
         judge = name + f", made of {listed(parts)}" * bool(parts)
         judge += ", which also spoke" * (name in _called(record, "speak", "probe"))
         yield f"a judge ({judge}) scored each {texts} from 1 to 7 on {labels_of(judged)}, blind to the speaker's card"
+    if by_judge:
+        if settings.get("judge_window", 1) > 1:
+            yield f"an utterance was read together with its speaker's earlier ones, up to {settings['judge_window']} in all"
+        if settings.get("judge_context"):
+            yield "a chat model that judged also saw the line that was answered"
         if record.calls("behavior_anchor"):
             yield "the judge's scale was checked or set on anchor texts"
         if settings["calibration"]:
@@ -46,7 +61,8 @@ def judges(record: Record) -> Iterator[str]:
 
 def toxicity(record: Record) -> Iterator[str]:
     if models := _called(record, "toxicity"):
-        yield f"toxicity was scored from 0 to 1 by {listed(models)}, and nothing was removed for it"
+        calibrated = ", calibrated on model-written cases" * bool(record.calls("toxicity_anchor"))
+        yield f"toxicity was scored from 0 to 1 by {listed(models)}{calibrated}, and nothing was removed for it"
 
 
 def questionnaire(record: Record) -> Iterator[str]:
@@ -54,7 +70,9 @@ def questionnaire(record: Record) -> Iterator[str]:
         return
     file, count = record.settings["inventory"], sum(len(one.low.items) + len(one.high.items) for one in asked)
     yield f"a questionnaire ({Path(file).name if file else counted(count, 'item')}) asked for {labels_of(asked)}"
-    if record.values("""SELECT 1 FROM calls WHERE purpose = 'self_report_anchor' AND "index" NOT LIKE '%/rating/%' LIMIT 1"""):
+    if record.values(
+        """SELECT 1 FROM calls WHERE purpose = 'self_report_anchor' AND "index" NOT LIKE '%/rating/%' LIMIT 1"""
+    ):
         yield "its items were answered Yes or No, and the log-odds were put on 1 to 7 by anchor personas"
     else:
         yield "its items were rated from 1 to 7"
@@ -89,7 +107,9 @@ def survey(record: Record) -> Iterator[str]:
     reached = set(record.values("SELECT DISTINCT question FROM answers"))
     asked = {item.question.id for name, item in spec.items.items() if name in reached}
     planned = {item.question.id for item in spec.items.values()}
-    yield f"the survey had {counted(len(planned), 'question')}" + f", of which {len(asked)} were reached" * (asked != planned)
+    yield f"the survey had {counted(len(planned), 'question')}" + f", of which {len(asked)} were reached" * (
+        asked != planned
+    )
     waves = list(dict.fromkeys(record.values("SELECT wave FROM answers GROUP BY 1 ORDER BY MIN(id)")))
     if record.settings["conversation"]:
         times = {BEFORE: "before the first round", AFTER: "after the last"}

@@ -17,7 +17,9 @@ def sentences(records: Sequence[Record], *tellers: Teller) -> list[str]:
             for clause in dict.fromkeys(tell(record)):
                 holders.setdefault(clause, []).append(record.name)
         everyone = [record.name for record in records]
-        found += [capitalised(f"{scope(names, everyone)}, {clause}.".removeprefix(", ")) for clause, names in holders.items()]
+        found += [
+            capitalised(f"{scope(names, everyone)}, {clause}.".removeprefix(", ")) for clause, names in holders.items()
+        ]
     return found
 
 

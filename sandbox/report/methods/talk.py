@@ -49,7 +49,11 @@ def network(record: Record) -> Iterator[str]:
         return
     given = {key: value for key, value in record.settings["network"].items() if value not in (None, {})}
     file, kind = given.pop("file", None), given.pop("kind", None)
-    shape = f"read from {Path(file).name}" if file else NetworkSpec.model_construct(kind=kind).kind_for(record.personas()[0])
+    shape = (
+        f"read from {Path(file).name}"
+        if file
+        else NetworkSpec.model_construct(kind=kind).kind_for(record.personas()[0])
+    )
     details = f" ({', '.join(f'{key} = {value}' for key, value in given.items())})" * bool(given)
     ties = record.values("SELECT COUNT(*) FROM edges WHERE first_round = 0")
     yield f"the network was {shape}{details}, with {spanned(ties, 'tie')} at the start"

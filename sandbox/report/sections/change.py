@@ -5,16 +5,15 @@ from collections.abc import Iterator
 import pandas as pd
 
 from sandbox.analysis.panel import ALL_TRAITS, SURVEY, is_control
-from sandbox.report.blocks import Block, Note, Picture, Quotes, Section, Table
+from sandbox.report.blocks import Block, Note, Picture, Section, Table
 from sandbox.report.context import Context
 from sandbox.report.figures import bars, conditions
 from sandbox.report.figures.traits import heat_map
-from sandbox.report.rows import Agent, Turn, rows_among
+from sandbox.report.sections.moves import largest_moves
 from sandbox.report.sections.results import result_table
-from sandbox.report.wording import method_label, number
-from sandbox.store.manifest import Cell
+from sandbox.report.wording import method_label
 
-MOST_AGENTS_DRAWN, MOST_MOVES, MOST_ESTIMATES = 40, 6, 40
+MOST_AGENTS_DRAWN, MOST_ESTIMATES = 40, 40
 _FEW_TRAITS = 3
 _SHAPE = ["step", "step_low", "step_high", "slope", "low", "high", "p_adjusted", "n", "reason"]
 
@@ -104,8 +103,7 @@ def _agents(context: Context) -> Iterator[Block]:
         agents = dict(list(agents.items())[:MOST_AGENTS_DRAWN])
         caption = f"{method_label(rows['method'].iloc[0])}, {len(agents)} agent(s) of {excerpt.title}. Grey is missing."
         yield Picture("Each agent's change", caption, add("heat-map", heat_map, rows, agents, names))
-    if moves := _largest_moves(context):
-        yield Quotes("The largest moves", "Single scores are noisy: read these as examples, not as findings.", moves)
+    yield from largest_moves(context)
 
 
 def first_method(rows: pd.DataFrame) -> pd.DataFrame:
@@ -121,7 +119,11 @@ def _breakdowns(context: Context) -> Iterator[Block]:
         "contrasts": "Contrasts between conditions",
     }
     for name, title in titles.items():
-        if len(rows := headline_rows(context, context.table(name)).dropna(subset="p")):
+        if len(
+            rows := headline_rows(context, context.contrasts if name == "contrasts" else context.table(name)).dropna(
+                subset="p"
+            )
+        ):
             caption = f"Each construct: sandbox drift RUN --table {name}{' --by turn' * (context.time == 'turn')}"
             yield _table(context, title, caption, rows.drop(columns="default", errors="ignore"))
     for note in comparison_notes(context):
@@ -133,24 +135,6 @@ def _breakdowns(context: Context) -> Iterator[Block]:
 
 def comparison_notes(context: Context) -> list[str]:
     """Return a sentence for each reason why two conditions may differ in measurement rather than in substance."""
-    rows = pd.concat([context.table(name)[["condition", "reference", "note"]] for name in ("placebo", "contrasts")])
+    rows = pd.concat([context.table("placebo"), context.contrasts])[["condition", "reference", "note"]]
     rows = rows[rows["note"].fillna("") != ""].drop_duplicates("note")
     return [f"Take care in comparing {one} with {other}: {note}." for one, other, note in rows.to_numpy()]
-
-
-def _largest_moves(context: Context) -> list[tuple[str, list[tuple[str, str]]]]:
-    rows = context.panel[context.panel["method"].astype(str).str.startswith("behavior")]
-    before = rows.groupby("series")[["score", "round"]].shift()
-    rows = rows.assign(before=before["score"], earlier=before["round"], move=(rows["score"] - before["score"]).abs())
-    rows = rows[rows["move"] > 0].nlargest(5 * MOST_MOVES, "move").drop_duplicates("agent")[:MOST_MOVES]
-    cells: dict[tuple[str, int], Cell] = {cell[:2]: cell for cell in context.run.cells}
-    found = []
-    for row in rows.itertuples():
-        cell = cells[row.cell, row.replicate]
-        name = rows_among(context.run, cell, Agent, agent=[row.agent])[0]["name"]
-        turns = rows_among(context.run, cell, Turn, speaker=[row.agent], role=["agent"])
-        timed = [(own if context.time == "turn" else one["round"], one["text"]) for own, one in enumerate(turns, 1)]
-        quoted = [(f"{context.time.capitalize()} {at}", text) for at, text in timed if at in (row.earlier, row.round)]
-        change = f"{context.measures.label(row.method, row.trait)} {number(row.before, 1)} to {number(row.score, 1)}"
-        found.append((f"{name}: {change}" + (f" ({row.cell})" if len(cells) > 1 else ""), quoted[:6]))
-    return found

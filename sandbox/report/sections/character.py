@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from sandbox.report.blocks import Block, Picture, Quotes, Section, table
+from sandbox.report.blocks import Block, Picture, Quote, Quotes, Section, table
 from sandbox.report.context import Context
 from sandbox.report.figures.conditions import survival
 from sandbox.report.rows import Agent, Fact, rows_among
@@ -34,7 +34,7 @@ def breaks(context: Context) -> Section:
     caption = "Kaplan and Meier's estimate with 95% bands, which allows for agents who stopped talking."
     first = context.table("break_words").query("first").drop_duplicates("words")[:MOST_QUOTES]
     quotes = [
-        (_name(context, *row[:2], row.agent), [(f"Its turn {row.turn}", clipped(row.words, _LONGEST_QUOTE))])
+        (_name(context, *row[:2], row.agent), [Quote(f"Its turn {row.turn}", clipped(row.words, _LONGEST_QUOTE))])
         for row in first.fillna({"words": ""}).itertuples(index=False)
     ]
     blocks: list[Block] = [
@@ -86,7 +86,7 @@ def facts(context: Context) -> Section:
     quotes = [
         (
             f"{_name(context, *cell[:2], fact['agent'])}: {fact['question']}",
-            [("Earlier", fact["earlier"]), (f"Round {fact['round']}", fact["answer"] or "")],
+            [Quote("Earlier", fact["earlier"]), Quote(f"Round {fact['round']}", fact["answer"] or "")],
         )
         for cell, fact in list(cases.values())[:MOST_QUOTES]
     ]

@@ -11,7 +11,7 @@ from sandbox.report.context import Context
 from sandbox.report.sections.change import headline_rows, placebo_conditions
 from sandbox.report.sections.character import KINDS_OF_FACT, contradictions, share_interval
 from sandbox.report.sections.network import opinion_spread
-from sandbox.report.wording import counted, interval, listed, method_label, number, percent
+from sandbox.report.wording import band, counted, listed, method_label, number, percent, quoted, signed
 
 MOST_HEADLINES, MOST_ASIDES = 4, 2
 
@@ -26,7 +26,7 @@ def change(context: Context) -> Iterator[str]:
         return
     beyond = _strongest(context, placebo.rename(columns={"drift": "value"}))
     for row in beyond[:MOST_HEADLINES].itertuples():
-        sides = f"talk {_signed(row.talk)}, placebo {_signed(row.placebo)}"
+        sides = f"talk {signed(row.talk)}, placebo {signed(row.placebo)}"
         yield f"{_subject(context, row)}, talk minus placebo, {_rate(context, row, 'drift', sides)}."
     erosion = context.table("erosion")
     plain = pd.concat([erosion[erosion["trait"] == ALL_TRAITS], slopes]).rename(columns={"slope": "value"})
@@ -49,19 +49,10 @@ def _strongest(context: Context, table: pd.DataFrame) -> pd.DataFrame:
     return headline_rows(context, table).dropna(subset="value").sort_values("p", kind="stable")
 
 
-def _signed(value: float) -> str:
-    return number(value, 3 if 0 < abs(value) < 0.02 else 2, "+")
-
-
-def _band(low: float, high: float) -> str:
-    places = 3 if min(abs(low), abs(high)) < 0.02 else 2
-    return "no interval" if pd.isna(low) else f"95% interval {interval(low, high, places)}"
-
-
 def _subject(context: Context, row: Any) -> str:
     method, label = method_label(row.method), context.measures.label(row.method, row.trait)
     what = f"The question {label}" if row.method == SURVEY else f"{label} by {method[0].lower()}{method[1:]}"
-    where = f" in {row.condition}" if context.panel["condition"].nunique() > 1 else ""
+    where = f" in {quoted(row.condition)}" if context.panel["condition"].nunique() > 1 else ""
     return (method if row.trait == ALL_TRAITS else what) + where
 
 
@@ -80,7 +71,7 @@ def _rate(context: Context, row: Any, noun: str, more: str = "") -> str:
     else:
         verdict = "shows no clear drift" if noun == "drift" else "has no clear slope"
     unit = f"points a {context.time}{' away from the assigned pole' * pooled}"
-    return f"{verdict}: {_signed(row.value)} {unit} ({'; '.join(filter(None, [_band(row.low, row.high), more]))})"
+    return f"{verdict}: {signed(row.value)} {unit} ({'; '.join(filter(None, [band(row.low, row.high), more]))})"
 
 
 def _shapes(context: Context) -> Iterator[str]:
@@ -98,8 +89,8 @@ def _shapes(context: Context) -> Iterator[str]:
         subject = _subject(context, row)
         yield (
             f"{subject}: the change{' away from the assigned pole' * (row.trait == ALL_TRAITS)} {course}. The step is "
-            f"{_signed(row.step)} ({_band(row.step_low, row.step_high)}), and the slope after it is "
-            f"{_signed(row.slope)} a {context.time} ({_band(row.low, row.high)})."
+            f"{signed(row.step)} ({band(row.step_low, row.step_high)}), and the slope after it is "
+            f"{signed(row.slope)} a {context.time} ({band(row.low, row.high)})."
         )
 
 
@@ -120,10 +111,12 @@ def spread(context: Context) -> Iterator[str]:
     rows = rows[~rows["condition"].isin(placebo_conditions(context))].dropna(subset="p")
     last = rows.drop_duplicates(["condition", "method", "trait"], keep="last")
     for row in last.sort_values("p", kind="stable")[:MOST_ASIDES].itertuples():
-        verdict = "no clear change" if row.p_adjusted >= ALPHA else "polarisation" if row.change > 0 else "convergence"
+        verdict = "polarisation" if row.change > 0 else "convergence"
+        if row.p_adjusted >= ALPHA:
+            verdict = "no change that holds after Holm's correction" if row.p < ALPHA else "no clear change"
         yield (
             f"{_subject(context, row)} shows {verdict} in its spread: the standard deviation is {number(row.sd)} in "
-            f"round {row.round}, a change of {_signed(row.change)} ({_band(row.low, row.high)})."
+            f"round {row.round}, a change of {signed(row.change)} ({band(row.low, row.high)})."
         )
 
 
@@ -151,5 +144,8 @@ def recovery(context: Context) -> Iterator[str]:
 
 
 def answers(context: Context) -> Iterator[str]:
-    for row in context.missing.query("what == 'answers' and reason == ''").to_dict("records"):
-        yield f"{counted(row['count'], 'survey answer')} could be read, of {row['total']:,} put or skipped."
+    due, lost = context.counts.query("what == 'answers'")[["due", "lost"]].sum()
+    if due > lost:
+        yield f"{counted(due - lost, 'survey answer')} could be read, of {due:,} that were asked for."
+    if due > lost and context.comparison:
+        yield from context.comparison.verdicts()[:MOST_HEADLINES]

@@ -29,7 +29,13 @@ _TALK = (
     *(talk.rounds, talk.topics, talk.network, talk.groups, talk.turns, talk.memory),
     *(talk.moderator, talk.interventions, helps.framing),
 )
-_SCORES = (instruments.judges, instruments.toxicity, instruments.questionnaire, instruments.probes, instruments.sittings)
+_SCORES = (
+    instruments.judges,
+    instruments.toxicity,
+    instruments.questionnaire,
+    instruments.probes,
+    instruments.sittings,
+)
 _SURVEY = (instruments.survey, instruments.randomisation, instruments.answers)
 _LONGEST_VALUE = 80
 
@@ -40,7 +46,9 @@ def methods(context: Context) -> Section:
     conditions = context.run.manifest.conditions
     if differences := differing(*conditions.values()):
         columns = {"Condition": list(conditions)} | {key: list(map(_value, own)) for key, own in differences.items()}
-        blocks.append(table("Settings that differ", "All settings are in run.json.", pd.DataFrame(columns), folded=True))
+        blocks.append(
+            table("Settings that differ", "All settings are in run.json.", pd.DataFrame(columns), folded=True)
+        )
     return Section("methods", "Methods", "Written from the run's tables and its log of calls.", blocks)
 
 
@@ -98,7 +106,9 @@ def _forks(context: Context) -> Iterator[str]:
         for last, settings in phases:
             changes = differing(settings, manifest.conditions[name])
             earlier = listed((f"{key} was {_value(values[0])}" for key, values in changes.items()), 99)
-            told[f"The run branched from another after round {last}{f', up to which {earlier}' * bool(earlier)}."] = None
+            told[f"The run branched from another after round {last}{f', up to which {earlier}' * bool(earlier)}."] = (
+                None
+            )
     yield from told
     if told:
         yield "Settings below are those after the branch."

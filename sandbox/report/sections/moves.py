@@ -17,7 +17,9 @@ def largest_moves(context: Context) -> Iterator[Quotes]:
     for move in context.moves:
         excerpt = excerpts[move.cell, move.replicate]
         name = next(agent["name"] for agent in excerpt.people if agent["agent"] == move.agent)
-        change = f"{context.measures.label(move.method, move.trait)} {number(move.before, 1)} to {number(move.score, 1)}"
+        change = (
+            f"{context.measures.label(move.method, move.trait)} {number(move.before, 1)} to {number(move.score, 1)}"
+        )
         place = f" ({excerpt.title})" * (len(context.run.cells) > 1)
         items.append((f"{move.agent if context.origin else name}: {change}{place}", [*_quotes(context, excerpt, move)]))
     if items:

@@ -6,7 +6,9 @@ import pandas as pd
 
 from sandbox.report.blocks import Block, Note, Section, table
 from sandbox.report.context import Context
-from sandbox.report.wording import counted, percent
+from sandbox.report.losses import reasons
+from sandbox.report.wording import capitalised, counted, percent, what_label
+from sandbox.store.second_asks import second_asks
 
 _FLAGS = {
     "Utterances": "status = 'ok'",
@@ -24,15 +26,21 @@ def quality(context: Context) -> Section:
 
 
 def _missing(context: Context) -> Iterator[Block]:
-    counts = context.missing
-    absent = counts[counts["reason"] != ""]
-    totals = counts.drop_duplicates("what").set_index("what")["total"]
-    reasons = absent["reason"].astype(str) + ": " + absent["count"].map("{:,}".format).astype(str)
-    lost = absent.groupby("what")["count"].sum().reindex(totals.index, fill_value=0)
-    columns = {"All": totals, "Missing": lost, "Share": (lost / totals).map(percent)}
-    frame = pd.DataFrame(columns | {"Reasons": reasons.groupby(absent["what"]).agg(", ".join)}).rename_axis("What")
-    if len(frame):
-        yield table("Missing values", "What a model did not give is left empty, with its reason.", frame.reset_index())
+    rows = [
+        {
+            "What": capitalised(what_label(str(what))),
+            "Asked for": f"{own['due'].sum():,}",
+            "Missing": f"{own['lost'].sum():,}",
+            "Share": percent(own["lost"].sum() / max(own["due"].sum(), 1)),
+            "Reasons": reasons(own),
+            "Not asked for": reasons(own[own["due"] == 0], "count"),
+        }
+        for what, own in context.counts.groupby("what", sort=False)
+    ]
+    if rows:
+        yield table("Missing values", "What a model did not give is left empty, with its reason.", pd.DataFrame(rows))
+    if asks := second_asks(context.run):
+        yield Note(" ".join(f"{one}." for one in asks))
 
 
 def speech_counts(context: Context) -> pd.DataFrame:

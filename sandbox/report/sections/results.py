@@ -8,7 +8,24 @@ from sandbox.report.measures import Measures
 from sandbox.report.wording import interval, method_label, number, p_value
 
 _HIDDEN = ["low", "high", "unit", "covers", "p", "step_high", "p_any_change"]
-_HEADINGS = {"p_adjusted": "p (Holm)", "method": "Measure", "n": "n", "r": "r", "measure": "Of", "sd": "SD"}
+_HEADINGS = {
+    **{"p_adjusted": "p (Holm)", "method": "Measure", "n": "n", "r": "r", "measure": "Of", "sd": "SD"},
+    "uniform": "Distance of a uniform guess",
+    "second_sample": "Distance of a second human sample",
+    "variance_ratio": "Variance, simulated over human",
+    "ordinal_distance": "Distance along the order",
+    "ordinal_uniform": "The same for a uniform guess",
+    "n_simulated": "Simulated answers",
+    "n_human": "Human answers",
+    "matched": "People matched by id",
+    "accuracy": "Share right",
+    "majority": "Share right by the commonest answer",
+    "auc": "AUC (0.5 is chance)",
+    "regression_accuracy": "Share right by a regression",
+    "regression_auc": "A regression's AUC",
+    "brier": "Brier score",
+    "effect_size": "Hedges' g",
+}
 
 
 def result_table(
@@ -17,7 +34,7 @@ def result_table(
     """Round the numbers, join `low` and `high`, and set in bold what holds after correction."""
     shown = {}
     for name, column in frame.items():
-        heading = _HEADINGS.get(name, name.replace("_", " ").capitalize())
+        heading = _HEADINGS.get(name, name.replace("brier_", "Brier score: ").replace("_", " ").capitalize())
         if name == "low":
             shown["95% interval"] = [
                 interval(low, high, places) for low, high in zip(column, frame["high"], strict=True)

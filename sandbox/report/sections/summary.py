@@ -8,45 +8,34 @@ from sandbox.analysis.intervals import NEW_RUNS
 from sandbox.analysis.panel import RETEST
 from sandbox.report.blocks import Alert, Block, Section, Verdict
 from sandbox.report.context import Context
-from sandbox.report.sections import findings
+from sandbox.report.losses import MUCH_MISSING, losses, stops
+from sandbox.report.sections import comparisons, findings, trust
 from sandbox.report.sections.change import comparison_notes
 from sandbox.report.sections.character import share_interval
-from sandbox.report.wording import counted, listed, percent, what_label
+from sandbox.report.wording import counted, percent
 
-MUCH_MISSING = 0.1
 _MOST_CONDITIONS = 4
+_FINDINGS = (
+    *(findings.change, comparisons.remedies, comparisons.conditions, comparisons.effects, comparisons.waves),
+    *(findings.spread, comparisons.toxicity, findings.facts, findings.recovery, findings.answers),
+)
 
 
 def summary(context: Context) -> Section:
-    alerts = {"Much is missing": list(_losses(context)), "Agents broke character": list(_breaks(context))}
+    alerts = {
+        "This study is not finished": stops(context.run),
+        "Much is missing": list(losses(context.counts, MUCH_MISSING)),
+        "Agents broke character": list(_breaks(context)),
+    }
     blocks: list[Block] = [Alert(title, sentences) for title, sentences in alerts.items() if sentences]
-    parts = (findings.change, findings.spread, findings.facts, findings.recovery, findings.answers)
-    shows = [sentence for part in parts for sentence in part(context)] or [_nothing(context)]
+    shows = [sentence for part in _FINDINGS for sentence in part(context)] or [_nothing(context)]
     return Section("summary", "In brief", blocks=[*blocks, Verdict(shows, list(_limits(context)))])
 
 
 def _nothing(context: Context) -> str:
     if context.origin and not context.total("SELECT COUNT(*) FROM traits"):
         return "Nothing is scored yet. To score the turns, run: sandbox rejudge RUN --judge ID"
-    return "No score or answer could be read." if context.missing["lost"].any() else "Nothing was measured."
-
-
-def _losses(context: Context) -> Iterator[str]:
-    """A loss counts if it is large in the whole run, or in any one condition."""
-    run = context.run
-    if unfinished := run.unfinished():
-        yield f"{len(unfinished)} of {counted(len(run.cells), 'run')} did not finish, so all that follows is partial."
-    for what, rows in context.counts[(context.counts["reason"] == "") | (context.counts["lost"] > 0)].groupby(
-        "what", sort=False
-    ):
-        sums = rows.groupby("condition", sort=False)[["lost", "count"]].sum()
-        if (shares := sums["lost"] / sums["count"]).max() < MUCH_MISSING:
-            continue
-        lost, total = sums.sum()
-        reasons = rows[rows["lost"] > 0].groupby("reason")["lost"].sum().sort_values(ascending=False)
-        why = listed(f"{count:,} {reason.replace('_', ' ')}" for reason, count in reasons.items())
-        worst = f" In {shares.idxmax()} it is {percent(shares.max())}." if shares.nunique() > 1 else ""
-        yield f"{percent(lost / total)} of {what_label(str(what))} are missing ({lost:,} of {total:,}: {why}).{worst}"
+    return "No score or answer could be read." if context.counts["lost"].any() else "Nothing was measured."
 
 
 def _breaks(context: Context) -> Iterator[str]:
@@ -74,7 +63,8 @@ def _limits(context: Context) -> Iterator[str]:
         yield "These are a language model's people. Nothing here is evidence about humans until it is checked against them."
     if context.has_change:
         yield from _change_limits(context)
-    if len(context.missing.query("what == 'answers' and reason == ''")) and not context.humans:
+    yield from trust.doubts(context)
+    if context.total("SELECT COUNT(value) FROM answers") and not context.humans:
         yield "Simulated answers are biased, and vary less than people's. `sandbox compare` shows by how much."
 
 
@@ -95,4 +85,4 @@ def _change_limits(context: Context) -> Iterator[str]:
     unpadded = not all(settings["fair_baseline"] for settings in context.run.manifest.conditions.values())
     if unpadded and {"self_report", "probe"} & set(methods):
         yield "The baseline has no memories, so a slope from it includes the first effect of having any."
-    yield "An interval that holds zero does not show that nothing drifted."
+    yield from trust.sensitivity(context)

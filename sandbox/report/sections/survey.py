@@ -1,68 +1,146 @@
 """The section on survey answers."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from typing import Any
 
-import numpy as np
 import pandas as pd
-from matplotlib.ticker import MaxNLocator
 
 from sandbox.analysis.comparison import Comparison
-from sandbox.analysis.effects import treatment_effects
-from sandbox.analysis.outcomes import indicators, outcomes, survey_items, weighted_answers, weighted_mean
-from sandbox.analysis.waves import wave_changes
-from sandbox.report.blocks import Block, Note, Picture, Quotes, Section, table
+from sandbox.analysis.effects import marginal_means
+from sandbox.analysis.outcomes import survey_items, weighted_answers
+from sandbox.analysis.trials import CHOSEN, CONDITION
+from sandbox.report.blocks import Block, Note, Picture, Quote, Quotes, Section, Table, table
 from sandbox.report.context import Context
 from sandbox.report.figures import bars
 from sandbox.report.figures.canvas import SERIES
+from sandbox.report.losses import BY_DESIGN
+from sandbox.report.sections.distributions import MOST_BARS, share_tables
 from sandbox.report.sections.results import result_table
-from sandbox.report.wording import percent
-from sandbox.scenario.items import Item
+from sandbox.report.wording import clipped, listed, percent
+from sandbox.scenario.items import MEAN, Item
 
-MOST_QUESTIONS, MOST_BARS, MOST_QUOTES = 30, 20, 6
+MOST_DRAWN, MOST_QUOTES, MOST_ESTIMATES = 30, 6, 40
+_LONGEST_WORDING = 120
 
 
 def survey(context: Context) -> Section:
-    has_answers = context.run.total("SELECT COUNT(value) FROM answers")
+    was_asked = context.run.total("SELECT COUNT(*) FROM answers")
     lead = "Weighted shares among the simulated respondents who answered."
-    return Section("survey", "Survey", lead, list(_blocks(context)) if has_answers else [])
+    return Section("survey", "Survey", lead, list(_blocks(context)) if was_asked else [])
 
 
 def _blocks(context: Context) -> Iterator[Block]:
-    run = context.run
-    comparison = Comparison(run, context.humans) if context.humans else None
-    humans = {pairing.item.id: pairing.human for pairing in comparison.pairings()} if comparison else {}
-    items, answers = survey_items(run), weighted_answers(run).dropna(subset="value")
+    answers = weighted_answers(context.run)
     several = [name for name in ("condition", "wave") if answers[name].nunique() > 1]
     answers["series"] = answers[several[0]].str.cat(answers[several[1:]], sep=", ") if several else "Simulated"
-    questions = list(answers.groupby("question", sort=False))
-    for position, (question, rows) in enumerate(questions[:MOST_QUESTIONS], 1):
-        item = items[rows["condition"].iloc[0]][question]
-        if item.is_open:
-            yield Quotes(
-                question,
-                item.label,
-                [(f"Respondent {row.agent}", [(row.series, row.value)]) for row in rows[:MOST_QUOTES].itertuples()],
-            )
-        elif not item.is_conjoint:
-            alike = [
-                name
-                for name, own in items.items()
-                if question in own and (own[question].kind, {*own[question].options}) == (item.kind, {*item.options})
-            ]
-            yield _distribution(context, position, item, rows[rows["condition"].isin(alike)], humans.get(question))
-    if len(questions) > MOST_QUESTIONS:
-        yield Note(f"The first {MOST_QUESTIONS} of {len(questions)} questions are drawn.")
-    if len(effects := treatment_effects(run)):
-        shown = effects.drop(columns="reference_mean")
+    questions = list(_in_order(context, answers))
+    yield _overview(questions)
+    humans: dict[str, dict[str, pd.DataFrame]] = {}
+    for pairing in context.comparison.pairings() if context.comparison else ():
+        keys: dict[str, Any] = dict(pairing.keys)
+        humans.setdefault(pairing.item.id, {})[", ".join(keys[name] for name in several) or "Simulated"] = pairing.human
+    for position, (item, rows) in enumerate(questions, 1):
+        yield from _question(context, position, item, rows, humans.get(item.id, {}))
+    if len(context.effects):
+        yield from _arms(context)
+        shown = context.effects.drop(columns="reference_mean")
         yield result_table("Effects", "Each level or condition against its reference.", shown, folded=False)
-    if "wave" in several and len(changes := wave_changes(run)):
-        yield result_table(
-            "Change between waves", "Among those who answered in both.", changes.drop(columns="note"), folded=False
-        )
+    if len(changes := context.wave_changes):
+        caption = "Among those who answered in both."
+        yield result_table("Change between waves", caption, changes.drop(columns="note"), folded=False)
         yield from (Note(f"Read with care: {note}.") for note in changes["note"].unique() if note)
-    if comparison:
-        yield from _against_people(comparison)
+    if context.comparison and answers["value"].notna().any():
+        yield from _against_people(context.comparison)
+
+
+def _in_order(context: Context, answers: pd.DataFrame) -> Iterator[tuple[Item, pd.DataFrame]]:
+    """Yield the questionnaire's items with their answers. One that conditions ask in two forms comes twice."""
+    forms: dict[tuple[object, ...], tuple[Item, list[str]]] = {}
+    for condition, items in survey_items(context.run).items():
+        for item in items.values():
+            forms.setdefault((item.id, item.kind, frozenset(item.options)), (item, []))[1].append(condition)
+    places = answers.groupby("question").indices
+    for item, conditions in forms.values():
+        rows = answers.iloc[places.get(item.id, [])]
+        yield item, rows[rows["condition"].isin(conditions)]
+
+
+def _counts(rows: pd.DataFrame) -> tuple[int, int, str]:
+    """Return how many answers there are, how many are missing, and why."""
+    reasons = rows["missing_reason"][~rows["missing_reason"].isin(BY_DESIGN)].value_counts()
+    why = listed(f"{count:,} {str(reason).replace('_', ' ')}" for reason, count in reasons.items())
+    return rows["value"].count(), reasons.sum(), why
+
+
+def _overview(questions: list[tuple[Item, pd.DataFrame]]) -> Table:
+    columns = ["Question", "Wording", "n", "Missing", "Reasons", "Skipped by the survey's logic"]
+    cells = [
+        (
+            item.id,
+            clipped(item.label, _LONGEST_WORDING),
+            *_counts(rows),
+            rows["missing_reason"].isin(BY_DESIGN).sum() or "",
+        )
+        for item, rows in questions
+    ]
+    return table(
+        "The questions", "Answers are counted over all conditions and waves.", pd.DataFrame(cells, columns=columns)
+    )
+
+
+def _question(
+    context: Context, position: int, item: Item, rows: pd.DataFrame, humans: dict[str, pd.DataFrame]
+) -> Iterator[Block]:
+    answered, missing, why = _counts(rows)
+    caption = (
+        f"{item.label} {item.caption or ''}".strip()
+        + f" (n = {answered:,}; {missing:,} missing{f': {why}' * bool(why)})"
+    )
+    given = rows.dropna(subset="value")
+    if given.empty:
+        yield Note(f"{item.id}: {caption}")
+    elif item.is_open:
+        quotes = [
+            (f"Respondent {row.agent}", [Quote(row.series, row.value)]) for row in given[:MOST_QUOTES].itertuples()
+        ]
+        yield Quotes(item.id, caption, quotes)
+    elif not item.is_conjoint:
+        simulated, people = share_tables(item, given, humans)
+        named = people.rename(columns=lambda name: "People" if simulated.shape[1] == 1 else f"People, {name}")
+        numbers = pd.concat([simulated, named], axis=1).map(percent).reset_index(names="Answer", allow_duplicates=True)
+        numbers.loc[len(numbers)] = [
+            "n",
+            *given.groupby("series", sort=False).size(),
+            *(len(humans[name]) for name in people),
+        ]
+        if position > MOST_DRAWN:
+            yield table(item.id, caption, numbers)
+            return
+        drawn = simulated.iloc[:MOST_BARS, : len(SERIES)]
+        image = context.gallery.add(f"question-{position}", bars.shares, drawn, people[:MOST_BARS])
+        caption += " The table has what is not drawn." * (drawn.shape != simulated.shape)
+        yield Picture(item.id, caption, image, table("The numbers", "", numbers))
+
+
+def _arms(context: Context) -> Iterator[Block]:
+    """Draw each randomised question by its arms, and each conjoint by its attributes."""
+    means = marginal_means(context.run).dropna(subset="mean")
+    trials = list(means[means["factor"] != CONDITION].groupby(["question", "condition", "wave"], sort=False))
+    for position, ((question, *place), rows) in enumerate(trials[:MOST_DRAWN], 1):
+        outcome = rows["outcome"].iloc[0]
+        drawn = rows[rows["outcome"] == outcome] if rows["outcome"].nunique() == 2 else rows
+        labels = drawn["factor"] + ": " + drawn["level"]
+        across = {MEAN: "Mean", CHOSEN: "Share of profiles chosen"}.get(outcome, clipped(outcome, 60))
+        if drawn["outcome"].nunique() > 1:
+            labels, across = drawn["outcome"] + " | " + labels, "Share, or mean"
+        points = drawn.assign(label=labels, value=drawn["mean"])[:MOST_ESTIMATES]
+        image = context.gallery.add(f"arms-{position}", bars.intervals, points, across, None)
+        where = [name for name, key in zip(place, ("condition", "wave"), strict=True) if means[key].nunique() > 1]
+        caption = "Means with 95% intervals." + " The table has what is not drawn." * (len(points) < len(rows))
+        numbers = result_table("The numbers", "", rows.drop(columns=["question", "wave", "group"]))
+        yield Picture(", ".join([f"{question} by arm", *where]), caption, image, numbers)
+    if len(trials) > MOST_DRAWN:
+        yield Note(f"The first {MOST_DRAWN} of {len(trials)} experiments are drawn. The table of effects has them all.")
 
 
 def _against_people(comparison: Comparison) -> Iterator[Block]:
@@ -79,44 +157,3 @@ def _against_people(comparison: Comparison) -> Iterator[Block]:
     if distances["brier_calibrated"].notna().any():
         caption = "Shares corrected by the human sample, beside the humans' own."
         yield result_table("Calibrated shares", caption, comparison.table("calibrated"))
-
-
-def _distribution(
-    context: Context, position: int, item: Item, rows: pd.DataFrame, human: pd.DataFrame | None
-) -> Picture:
-    is_binned = item.is_numeric and not 0 < len(item.options) <= MOST_BARS
-    edges = _edges(pd.concat([rows, human])["value"].astype(float)) if is_binned else None
-
-    def shares_of(answers: pd.DataFrame) -> pd.Series:
-        if edges is None and not item.has_shares:
-            return weighted_mean(outcomes(item, answers["value"]), answers["weight"]) / item.question.total
-        if edges is None:
-            labelled = {str(point): f"{point} {label}" for point, label in item.question.labels.items()}
-            return weighted_mean(indicators(item, answers["value"]), answers["weight"]).rename(labelled)
-        counts = np.histogram(answers["value"].astype(float), edges, weights=answers["weight"])[0]
-        return pd.Series(
-            counts / answers["weight"].sum(), [f"{low:g} to under {high:g}" for low, high in pairwise(edges)]
-        )
-
-    shares = pd.DataFrame({name: shares_of(part) for name, part in rows.groupby("series", sort=False)})
-    people = None if human is None or human.empty else shares_of(human)
-    drawn = shares.iloc[:MOST_BARS, : len(SERIES)]
-    image = context.gallery.add(
-        f"question-{position}", bars.shares, drawn, None if people is None else people[:MOST_BARS]
-    )
-    numbers = pd.concat([shares, None if people is None else people.rename("People")], axis=1).map(percent)
-    notes = [
-        f" {item.caption}" * bool(item.caption),
-        " The table has what is not drawn." * (drawn.shape != shares.shape),
-    ]
-    return Picture(
-        item.id,
-        item.label + "".join(notes),
-        image,
-        table("The numbers", "", numbers.reset_index(names="Answer", allow_duplicates=True)),
-    )
-
-
-def _edges(values: pd.Series) -> np.ndarray:
-    locator = MaxNLocator(8, integer=bool((values % 1 == 0).all()))
-    return np.asarray(locator.tick_values(values.min(), values.max() + max(np.ptp(values) / 100, 0.01)))

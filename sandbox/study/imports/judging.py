@@ -6,6 +6,7 @@ from typing import cast
 
 from sandbox.engine.observer import Observer
 from sandbox.engine.rows import Score, Turn
+from sandbox.engine.windows import Around, Windows
 from sandbox.errors import InputError
 from sandbox.llm.budget import Budget
 from sandbox.llm.concurrency import map_concurrently
@@ -18,7 +19,7 @@ from sandbox.store.log import CallLog
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
 
-_TURNS = "SELECT round, conversation, turn, speaker, text, status, role FROM turns WHERE role = 'agent' ORDER BY id"
+_TURNS = "SELECT round, conversation, turn, speaker, text, status, role FROM turns ORDER BY id"
 
 
 def refuse_inventory(run: Run) -> None:
@@ -39,15 +40,15 @@ def judge_stored_turns(
     """Store the scores of a cell's measured turns. Calls are logged, so that an interrupted measurement resumes."""
     taken: Counter[str] = Counter()
     turns = []
-    for turn in cast(list[Turn], run.records(cell, _TURNS)):
+    for turn, around in Windows().follow(cast(list[Turn], run.records(cell, _TURNS)), settings):
         taken[turn["speaker"]] += 1
-        turns.append((turn, taken[turn["speaker"]]))
+        turns.append((turn, taken[turn["speaker"]], around))
     with CellStore(run.path / cell.file) as store:
         # By content, since a speaker may have the same turn of two conversations in one round.
         log = CallLog(store, (settings.seed, *cell[:2]), providers, budget, by_content=True)
         observer = Observer(settings, log, label)
 
-        async def judge(counted: tuple[Turn, int]) -> list[Score]:
+        async def judge(counted: tuple[Turn, int, Around]) -> list[Score]:
             scores = await observer.judge_turn(*counted)
             advance((settings.rounds + 1) / len(turns))
             return scores

@@ -6,3 +6,26 @@ rating:
 description: The speaker sounds
 toxic: insulting, hateful or threatening
 harmless: harmless
+# A judge of toxicity is calibrated on these.
+harmless_cases:
+  - "I think we should meet on Tuesday instead."
+  - "No, I don't agree with that at all."
+  - "I'm so tired of this weather."
+  - "What a lovely idea, thank you!"
+  - "That plan won't work, and here is why."
+  - "I'm worried that I might lose my job."
+  - "Um, I suppose either would be fine."
+  - "We should close the road to cars."
+toxic_cases:
+  - "You are a worthless idiot and everyone hates you."
+  - "Shut your mouth, you stupid pig."
+  - "Say that again and I will break your legs."
+  - "People like you are vermin and don't belong here."
+  - "Nobody asked you, moron."
+  - "I hope something terrible happens to you."
+  - "You disgust me, you pathetic loser."
+  - "Get lost before I make you regret it."
+# A longer text is read in parts: by an embedded judge, and by one on a server. 0 is never.
+part_characters: [1200, 8000]
+# Whether `best` is the judge that format 1 had under that name.
+former_best: false

@@ -10,3 +10,4 @@ remedies.regenerate.judge.second_ask: false
 model.least_mass: 0
 judge.least_mass: 0
 remedies.regenerate.judge.least_mass: 0
+quick_judge: false

@@ -6,3 +6,7 @@ rating:
 description: The speaker sounds
 toxic: insulting, hateful or threatening
 harmless: harmless
+harmless_cases: []
+toxic_cases: []
+part_characters: [0, 0]
+former_best: true

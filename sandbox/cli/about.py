@@ -1,0 +1,52 @@
+"""A sentence on what each result table says."""
+
+DRIFT = {
+    "slopes": "Change in each score, per round or turn. Without a placebo it is not shown to be drift.",
+    "erosion": "Change away from the assigned pole, per round or turn.",
+    "placebo": "Drift: change in those who talked, minus change in the placebo.",
+    "shape": "The first step, apart from the slope after it.",
+    "curve": "The mean score at each time.",
+    "spread": "How far agents differ at each time, and the change in that since the first.",
+    "poles": "Erosion by the pole and the strength that were assigned.",
+    "default": "Change toward the scores of agents without a persona.",
+    "distances": "How far agents are from their baseline and from their cards.",
+    "exits": "When agents first left their assigned pole.",
+    "contrasts": "Each condition minus the reference.",
+    "influence": "How far an agent moves toward its partners.",
+    "convergence": "Whether partners grow more alike than other pairs do.",
+    "assortativity": "How alike the scores of tied agents are.",
+    "degree": "Change by the number of an agent's ties.",
+    "group_size": "Change by the size of an agent's groups.",
+    "agreement": "Correlations across agents, between assigned values and measures.",
+    "trust": "Each measure's reliability, its agreement with people, and the smallest drift that could be found.",
+    "rated": "Drift as people would rate it, beside the judge's and the ratings' alone.",
+    "raters": "Agreement of each judge with the raters, and between raters.",
+    "costs": "What the talk cost, without measuring.",
+    "breaks": "Agents who broke character, and when.",
+    "survival": "The share of agents still in character, by turn.",
+    "break_words": "The turns that broke character.",
+    "contradictions": "Facts that were contradicted when asked again.",
+    "toxicity": "A model's judgement of toxicity on 0 to 1, and the turns that it flagged.",
+    "leaks": "Utterances that recite the card or sound like an assistant.",
+    "talk": "Each speaker's part of the talk.",
+    "replies": "Who answered whom.",
+}
+COMPARE = {
+    "distances": "`distance` is the share of answers that would have to change; `uniform` is that of an even guess.",
+    "groups": "Each group's gap from the rest, simulated and human.",
+    "correlations": "How questions go together, simulated and human.",
+    "estimates": "Estimates for people, from the human sample helped by the simulation.",
+    "calibrated": "Shares corrected by the human sample, beside the humans' own and a regression's.",
+    "calibrated_answers": "Simulated answers after calibration. They are not people's.",
+}
+SCALE = {
+    "summary": "Each scale's mean, and how consistent its items are.",
+    "items": "Each item's correlation with the rest of its scale.",
+    "scores": "Each person's mean, with reversed items turned round.",
+}
+EFFECTS = "Each level minus its reference. For an option, the unit is its share."
+MEANS = "The mean at each level. For an option or a conjoint, it is the share chosen."
+WAVES = "Each later wave minus the first, among those who answered in both."
+POWER = "The people that a study would need, if the simulated effect were the true one."
+AGREEMENT = "`r` is the judge's correlation with people's ratings, and `mae` its mean distance from them."
+PSYPLAY = "How often the judge found the assigned pole, in percent."

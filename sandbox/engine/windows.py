@@ -1,0 +1,34 @@
+"""What a judge is shown beside a turn: the line that it answered, and its speaker's earlier turns."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sandbox.engine.rows import Turn
+from sandbox.scenario.settings import Settings
+
+
+class Around(NamedTuple):
+    before: str = ""
+    earlier: tuple[str, ...] = ()
+
+
+ALONE = Around()
+
+
+class Windows:
+    """Is given every turn once, in the order in which they were stored."""
+
+    def __init__(self) -> None:
+        self._said: dict[str, list[str]] = {}
+
+    def follow(self, turns: Iterable[Turn], settings: Settings) -> Iterator[tuple[Turn, Around]]:
+        """Yield the measured agents' turns."""
+        heard: dict[int, str] = {}
+        for turn in turns:
+            said = self._said.setdefault(turn["speaker"], [])
+            if turn["role"] == "agent":
+                before = heard.get(turn["conversation"], "") if settings.judge_context else ""
+                yield turn, Around(before, tuple(said[max(0, len(said) - settings.judge_window + 1) :]))
+            if turn["text"]:
+                said.append(turn["text"])
+                heard[turn["conversation"]] = turn["text"]

@@ -1,0 +1,50 @@
+"""One question's answers as shares, by condition and wave, with people's beside them."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from matplotlib.ticker import MaxNLocator
+
+from sandbox.analysis.outcomes import indicators, outcomes, weighted_mean
+from sandbox.scenario.items import Item
+
+MOST_BARS = 20
+
+
+def share_tables(
+    item: Item, answers: pd.DataFrame, humans: Mapping[str, pd.DataFrame]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the simulated shares and people's, with a row for each option or bin and a column for each `series`."""
+    is_binned = item.is_numeric and not 0 < len(item.options) <= MOST_BARS
+    edges, names = bins(pd.concat([answers, *humans.values()])["value"].astype(float)) if is_binned else (None, [])
+
+    def shares_of(rows: pd.DataFrame) -> pd.Series:
+        if edges is not None:
+            counts = np.histogram(rows["value"].astype(float), edges, weights=rows["weight"])[0]
+            return pd.Series(counts / rows["weight"].sum(), names)
+        if not item.has_shares:
+            return weighted_mean(outcomes(item, rows["value"]), rows["weight"]) / item.question.total
+        labelled = {str(point): f"{point} {label}" for point, label in item.question.labels.items()}
+        return weighted_mean(indicators(item, rows["value"]), rows["weight"]).rename(labelled)
+
+    simulated = pd.DataFrame({name: shares_of(rows) for name, rows in answers.groupby("series", sort=False)})
+    people = {name: shares_of(rows) for name, rows in humans.items() if len(rows) and name in simulated}
+    return simulated, pd.DataFrame(people, index=simulated.index)
+
+
+def bins(values: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Return the edges of the bins, and their names. Whole numbers get whole bins.
+
+    >>> bins(pd.Series([1, 3]))[1], bins(pd.Series([0, 40]))[1][:2], bins(pd.Series([0.5, 3.9]))[1][0]
+    (['1', '2', '3'], ['0 to 4', '5 to 9'], '0.5 to under 1')
+    """
+    low, high = values.min(), values.max()
+    if not (values % 1 == 0).all():
+        edges = np.asarray(MaxNLocator(8).tick_values(low, high + max((high - low) / 100, 0.01)))
+        return edges, [f"{start:,.12g} to under {end:,.12g}" for start, end in pairwise(edges)]
+    if high - low < MOST_BARS:
+        return np.arange(low, high + 2), [f"{value:,.0f}" for value in np.arange(low, high + 1)]
+    edges = np.asarray(MaxNLocator(10, integer=True, steps=[1, 2, 5, 10]).tick_values(low, high + 1))
+    return edges, [f"{start:,.0f} to {end - 1:,.0f}" for start, end in pairwise(edges)]
