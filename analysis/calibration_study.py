@@ -36,7 +36,7 @@ def one_draw(
     """Yield each way's shares for every question. A human who skipped a question still counts as one of `humans`."""
     random, size = np.random.default_rng(seed), len(party)
     is_human, seat = random.permutation(size) < humans, random.integers(2, size=size)
-    people = People(np.empty((size, 0)), party, np.ones(size), 1.0 * is_human, SampleDesign.of(size))
+    people = People(np.empty((size, 0)), party, np.ones(size), is_human.astype(float), SampleDesign.of(size))
     given = [np.where(is_human, answer, -1) for answer in answers]
     ways = {"no model": [np.nan * table for table in next(iter(models.values()))]}
     for name, tables in models.items():

@@ -1,18 +1,41 @@
 """The texts on which judges are fitted and compared, and what a frozen model makes of each, kept on disk."""
 
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-DATA = Path(__file__).with_name("data")
-LAYERS = 6
-"""So many evenly spaced layers are kept, the last included."""
-_FRAME = 'Someone says: "{}"\nThe speaker sounds'
-_TOKENS_AT_ONCE = 1500
+import sandbox
+from sandbox.llm.states import StateReader
+
+DATA, KEPT = Path(__file__).with_name("data"), Path("runs/judge-designs")
 
 
+@dataclass(frozen=True)
+class Encoder:
+    model: str
+    layers: tuple[int, ...]
+    frame: str = ""
+
+    def states(self, texts: list[str]) -> np.ndarray:
+        """Return text by layer by unit."""
+        file = KEPT / f"{self.model.rpartition('/')[2]}{'-framed' * bool(self.frame)}.pickle"
+        known: dict[str, np.ndarray] = pd.read_pickle(file) if file.exists() else {}
+        if new := sorted(set(texts) - set(known)):
+            known |= zip(new, StateReader(self.model, self.layers, self.frame).read(new)[0], strict=True)
+            KEPT.mkdir(parents=True, exist_ok=True)
+            pd.to_pickle(known, file)
+        return np.stack([known[text] for text in texts])
+
+
+ROBERTA = Encoder("FacebookAI/roberta-base", (4, 6, 8, 10, 12))
+MPNET = Encoder("sentence-transformers/all-mpnet-base-v2", (4, 6, 8, 10, 12))
+CHAT = Encoder("HuggingFaceTB/SmolLM2-360M-Instruct", (16, 20, 24), 'Someone says: "TEXT"\nAs a person, they seem very')
+
+
+@cache
 def training_texts() -> pd.DataFrame:
     """Return the model-written, model-labelled texts, with the file that each is from."""
     files = [DATA / "utterances.csv", *sorted(DATA.glob("talk-*.csv"))]
@@ -20,37 +43,6 @@ def training_texts() -> pd.DataFrame:
     return table.drop_duplicates("text", ignore_index=True)
 
 
-def hidden_states(name: str, texts: list[str], folder: Path) -> np.ndarray:
-    """Return text by layer by unit: an encoder's mean over the tokens, or a chat model's state after a question."""
-    file = folder / f"{name.rpartition('/')[2]}.pickle"
-    known: dict[str, np.ndarray] = pd.read_pickle(file) if file.exists() else {}
-    if new := sorted(set(texts) - set(known), key=len):
-        known |= zip(new, _read(name, new), strict=True)
-        folder.mkdir(parents=True, exist_ok=True)
-        pd.to_pickle(known, file)
-    return np.stack([known[text] for text in texts])
-
-
-def _read(name: str, texts: list[str]) -> list[np.ndarray]:
-    import torch
-    from transformers import AutoModel, AutoTokenizer
-
-    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name, dtype=torch.float32).eval()
-    is_chat, found = "Instruct" in name, list[np.ndarray]()
-    tokenizer.padding_side = "right"
-    model = model.get_encoder() if model.config.is_encoder_decoder else model
-    while len(found) < len(texts):
-        batch = texts[len(found) :][: max(1, 4 * _TOKENS_AT_ONCE // (len(texts[len(found)]) + 60))]
-        shown = list(map(_FRAME.format, batch)) if is_chat else batch
-        tokens = tokenizer(shown, padding=True, truncation=True, max_length=510, return_tensors="pt")
-        with torch.inference_mode():
-            states = model(**tokens, output_hidden_states=True).hidden_states
-        kept = [states[round((len(states) - 1) * (number + 1) / LAYERS)] for number in range(LAYERS)]
-        found += list(_pooled(torch.stack(kept, dim=1), tokens["attention_mask"], is_chat).numpy())
-    return found
-
-
-def _pooled(states: Any, mask: Any, at_end: bool) -> Any:
-    if at_end:
-        return states[range(len(mask)), :, mask.sum(dim=1) - 1]
-    return (states * mask[:, None, :, None]).sum(dim=2) / mask.sum(dim=1)[:, None, None]
+def rated_texts(vlogs: Path, personage: Path) -> dict[str, pd.DataFrame]:
+    """Return the two corpora that people rated. Nothing is fitted to them."""
+    return {"vlogs": sandbox.read_ratings(vlogs), "PERSONAGE": sandbox.read_ratings(personage, complete=True)}

@@ -152,7 +152,7 @@ class Calibration:
         for pairing in self.pairings:
             if fitted := self._fitted.get((item := pairing.item).id):
                 chances = fitted.join([one.probabilities() for one in fitted.calibrated])[: len(respondents)]
-                random = np.random.default_rng(derive_seed(*pairing.keys.values()))
+                random = np.random.default_rng(derive_seed(*map(str, pairing.keys.values())))
                 table = respondents[["replicate", "agent", "weight"]].assign(
                     **pairing.keys,
                     value=[_draw(item, row, random) for row in chances],

@@ -124,7 +124,8 @@ class Calibrated:
         parts = _normalised(members[:, self.answered] * self._weights)
         unsampled = 1 - _normalised(members) @ (self._people.human_weights > 0) if finite else np.ones(len(members))
         size = 1 / (np.square(parts).sum(axis=1) * self._design_effect * unsampled).clip(min=TINY**2)
-        return Shares(share := (parts @ self.observed).clip(0, 1), *wilson(share, size[:, None]))
+        share = (parts @ self.observed).clip(0, 1)
+        return Shares(share, *wilson(share, size[:, None]))
 
     def _would_answer(self) -> Floats:
         """Return each person's chance of answering, so that a question put only to smokers is about smokers."""

@@ -88,7 +88,7 @@ class Experiment:
                 groups[name] = (trial.rows["group"] == name).to_numpy()
             for outcome in trial.outcomes:
                 for factor, levels in trial.levels.items():
-                    reference = self._reference if self._reference in levels else levels[0]
+                    reference = self._reference if self._reference and self._reference in levels else levels[0]
                     for level in levels:
                         for group in [EVERYONE] if factor == self._by else groups:
                             yield Cell(trial, outcome, factor, level, reference, group, groups[group])

@@ -33,16 +33,18 @@ def answer_gap(item: Item, simulated: pd.DataFrame, human: pd.DataFrame) -> Gap:
         return Gap()
     ours, theirs, blind = (_shares if item.options else _quintiles)(item, simulated, human)
     scale = 1 / len(theirs) if item.is_independent else 0.5
-    distances = (scale * float(np.abs(one - theirs).sum()) for one in (ours, blind))
+    distance, guess = (scale * float(np.abs(one - theirs).sum()) for one in (ours, blind))
     sizes = [max(1, round(size)) for size in (effective_size(simulated["weight"]), design_size(item, human))]
     first, second = _resampled(item, theirs, sizes) if item.has_shares or item.is_numeric else (nan, nan)
     spread = _variance(item, human)
     steps = np.isin(item.options, list(order_of(item))) if item.options else np.full(len(ours), True)
     return Gap(
-        *distances,
+        distance,
+        guess,
         scale * float(np.abs(np.atleast_1d(first - second)).sum(axis=-1).mean()),
         _variance(item, simulated) / spread if spread > TINY else nan,
-        *(ordinal_distance(one[steps], theirs[steps]) for one in (ours, blind)),
+        ordinal_distance(ours[steps], theirs[steps]),
+        ordinal_distance(blind[steps], theirs[steps]),
     )
 
 

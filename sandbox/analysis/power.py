@@ -66,10 +66,11 @@ def sample_sizes(
 
 def _pilot(run: Run, file: HumanFile) -> dict[tuple[str, str], tuple[float, float]]:
     """Return the humans' mean and variance by question and outcome."""
-    found = {}
+    found: dict[tuple[str, str], tuple[float, float]] = {}
     for condition, items in survey_items(run).items():
-        humans = humans_of(run, condition, file, items) if items else None
-        for question, values in humans.answers.items() if humans else ():
+        if not (humans := humans_of(run, condition, file, items) if items else None):
+            continue
+        for question, values in humans.answers.items():
             table = outcomes(items[question], values).dropna()
             weights = pd.Series(1.0, table.index) if humans.weights is None else humans.weights[table.index]
             means = weighted_mean(table, weights)

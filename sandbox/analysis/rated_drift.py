@@ -154,6 +154,8 @@ def rater_agreement(turns: pd.DataFrame, ratings: pd.DataFrame, between_raters: 
     }
     for one, other in combinations(sheets, 2) if between_raters else ():
         pairs.append((one, other, *sheets[one].align(sheets[other], join="inner")))
-    tables = [rating_agreement(*sides).assign(one=one, other=other) for one, other, *sides in pairs if sides[0].size]
+    tables = [
+        rating_agreement(ours, theirs).assign(one=one, other=other) for one, other, ours, theirs in pairs if ours.size
+    ]
     columns = ["one", "other", "trait", "r", "low", "high", "mae", "n", "reason"]
     return pd.concat(tables, ignore_index=True)[columns] if tables else pd.DataFrame(columns=columns)

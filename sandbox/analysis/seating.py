@@ -145,7 +145,8 @@ class Seating:
 def over_pairs(weights: csr_array, values: Floats, function: Callable[[Floats], Floats]) -> Floats:
     """Return for each row the weighted sum of `function(other's value - own value)`."""
     pairs = weights.tocoo()
-    return np.bincount(pairs.row, pairs.data * function(values[pairs.col] - values[pairs.row]), len(values))
+    terms = pairs.data * function(values[pairs.col] - values[pairs.row])
+    return np.bincount(pairs.row, terms, len(values)).astype(float)
 
 
 def _indicator(codes: Ints) -> csr_array:

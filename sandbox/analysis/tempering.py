@@ -31,7 +31,7 @@ def signals(probabilities: Floats, facts: Floats) -> Floats:
     explained = facts @ np.linalg.solve(
         facts[known].T @ facts[known] + 0.1 * np.eye(facts.shape[1]), facts[known].T @ logs[known]
     )
-    return np.stack([explained, np.where(known[:, None], logs - explained, 0)], axis=2)
+    return np.stack([explained, np.where(np.reshape(known, (-1, 1)), logs - explained, 0)], axis=2)
 
 
 def tempered(parts: Sequence[Floats], answers: Sequence[Ints], weights: Floats, folds: Ints) -> list[Floats]:

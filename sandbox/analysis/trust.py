@@ -98,7 +98,9 @@ def trust(
         construct = conditions.constructs.get(cell, {}).get(trait)
         if construct and not construct.is_rule and _kind(method) in JUDGED:
             row |= _with_people(conditions.judge(cell, method, trait), method, construct, raters)
-        reasons = dict.fromkeys([halves.reason and f"no split halves: {halves.reason}", row["reason"]])
+        reasons = dict.fromkeys(
+            [f"no split halves: {halves.reason}" if halves.reason else "", str(row["reason"] or "")]
+        )
         found.append(row | {"verdict": "; ".join(_doubts(row, rows)), "reason": "; ".join(filter(None, reasons))})
     return pd.DataFrame(found, columns=[*KEYS, *_COLUMNS]).fillna({"judge": "", "people": ""})
 
@@ -144,7 +146,7 @@ def _with_people(judge: str, method: str, construct: Construct, raters: pd.DataF
     usual = big_five().get(construct.id)
     if usual and (usual.low.words, usual.high.words) == (construct.low.words, construct.high.words):
         sources += known_agreement(judge).to_dict("records")
-    row = next((row for row in sources if row["trait"] == construct.id), {})
+    row: dict[Any, Any] = next((row for row in sources if row["trait"] == construct.id), {})
     names = {"people_r": "r", "people_low": "low", "people_high": "high", "people": "texts"}
     return {"judge": judge} | {name: row.get(column, nan) for name, column in names.items()}
 

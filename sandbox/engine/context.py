@@ -31,7 +31,7 @@ class History:
 
 
 def as_history(memories: Sequence[Memory], settings: Settings) -> History:
-    exchanges, heard = [], []
+    exchanges, heard = [], list[str]()
     for memory in memories:
         if memory.kind == "said":
             exchanges.append(("\n".join(heard) or settings.templates.words(TalkWords).opening, memory.text))
@@ -71,7 +71,7 @@ class NeutralTalk:
 
     def padding(self, used: int) -> list[Memory]:
         """Return the lines that bring a context of `used` tokens to the most that the study's talk could fill."""
-        rules, lines = self._rules, []
+        rules, lines = self._rules, list[Memory]()
         turns = rules.rounds * rules.group_size * rules.turns_each
         room = min(self._budget, turns * (rules.max_words * _MOST_TOKENS_A_WORD + _TOKENS_A_LABEL)) - used
         while room > 0:

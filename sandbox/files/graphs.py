@@ -131,7 +131,7 @@ def _with_names(rows: list[Row]) -> list[Row]:
 
 
 def _is_own_header(rows: list[Row]) -> bool:
-    """Say whether the first row names columns: in the usual words, or as the only row in lower case or without a number."""
+    """Say whether the first row is a header: in the usual words, or the only row in lower case or with no number."""
     first, ends = rows[0].cells, {cell for row in rows[1:] for cell in row.cells[:2]}
     if len(first) < 2 or not ends.isdisjoint(first[:2]):
         return False
@@ -159,7 +159,8 @@ def _refuse_unclear(rows: list[Row], path: Path) -> None:
     if len(first.cells) > 1 and ends.isdisjoint(first.cells[:2]) and len(ends) < 2 * len(below):
         tie = " and ".join(map(repr, first.cells[:2]))
         warn(
-            f"{path}:{first.line}: {tie} are read as people, and have no other tie. If this is a header, write source,target."
+            f"{path}:{first.line}: {tie} are read as people, and have no other tie. "
+            "If this is a header, write source,target."
         )
 
 

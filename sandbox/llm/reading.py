@@ -17,8 +17,8 @@ Form = Callable[[Any], T | None]
 
 MAX_CHARACTERS, _MOST_WRAPPERS = 20_000, 12
 _FENCE = re.compile(r"(?s)```(?:[a-z]*\n|json)?(.*?)```.*")
-_WRAPPERS = (r"<(?:answer|output|result|b)>(.*)</\w+>", r"\\(?:boxed|text|textbf)\{(.*)\}", r"\$+(.*?)\$+", r"`(.*)`")
-_WRAPPERS += (r"\\?[(\[](.*?)\\?[)\]]", r"[\"'“„«](.*)[\"'”“»]", r"¡?(.*)[.!。]", r"(?:[-•*]|#+) (\D[^\n]*)")
+_WRAPPERS = [r"<(?:answer|output|result|b)>(.*)</\w+>", r"\\(?:boxed|text|textbf)\{(.*)\}", r"\$+(.*?)\$+", r"`(.*)`"]
+_WRAPPERS += [r"\\?[(\[](.*?)\\?[)\]]", r"[\"'“„«](.*)[\"'”“»]", r"¡?(.*)[.!。]", r"(?:[-•*]|#+) (\D[^\n]*)"]
 _WRAPPED = [_FENCE, *(re.compile(pattern, re.S) for pattern in _WRAPPERS)]
 _EMPHASIS = re.compile(r"(?<![\w*])[*_]{1,3}(?=[^\s*])|(?<=[^\s*])[*_]{1,3}(?![\w*])")
 _PUNCTUATION = re.compile(r"[\"“”„«»]|(?<!\w)'|'(?!\w)|[(\[](?=\w)|(?<=\S)(?:[)\]]|[.:!](?!\S))| [-=] ")
@@ -167,7 +167,7 @@ class Reader:
             return None
         keys = {plain(key): key for key in data} if isinstance(data, dict) else {}
         named = [key for key in keys if key == common.answer_key or self.words.lead.fullmatch(f"{key}:")]
-        data = data[keys[named[0]]] if len(named) == 1 else data
+        data = data[keys[named[0]]] if data and len(named) == 1 else data
         return {True: common.yes, False: common.no}[data] if isinstance(data, bool) else data
 
     def _bare(self, given: Any, form: Form[T], may_explain: bool = False) -> T | None:

@@ -20,7 +20,7 @@ class TraitScore:
 
 
 class Judge(Protocol):
-    """Scores one text, which answered the line `before`. A judge that makes several calls gives each its own `index`."""
+    """Scores one text, which answered the line `before`. Each of a judge's calls has its own `index`."""
 
     async def score(self, call: CallId, text: str, before: str = "") -> list[TraitScore]: ...
 

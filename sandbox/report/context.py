@@ -156,7 +156,9 @@ class Context:
 
     def cohort(self, condition: str) -> str | None:
         """Return the name in the panel of a condition's agents, without its share of controls. None if it has none."""
-        rows = self._cohorts[self._cohorts["cell"] == condition] if self.drift else ()
+        if not self.drift:
+            return None
+        rows = self._cohorts[self._cohorts["cell"] == condition]
         return str(rows.sort_values("control")["condition"].iloc[0]) if len(rows) else None
 
     @cached_property

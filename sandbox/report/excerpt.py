@@ -157,7 +157,7 @@ def _layout(ids: list[str], ties: list[Tie]) -> dict[str, tuple[float, float]]:
 
 def _in_tiles(parts: list[list[str]]) -> dict[str, np.ndarray]:
     """Give each part of the network a circle of its own, since springs would squash small parts."""
-    columns, layout = int(np.ceil(np.sqrt(len(parts)))), {}
+    columns, layout = int(np.ceil(np.sqrt(len(parts)))), dict[str, np.ndarray]()
     for at, part in enumerate(parts):
         layout |= nx.circular_layout(part, 0.28, (at % columns, -(at // columns)))
     return layout

@@ -48,7 +48,7 @@ class Minds:
         knowers = list({*ids, *(turn["speaker"] for turn in excerpt.turns)})
         memories = grouped(rows_among(self._run, cell, Memory, agent=knowers), lambda row: row["agent"])
         probes = grouped(rows_among(self._run, cell, Call, agent=ids, purpose=["probe"]), lambda row: row["agent"])
-        agents = {}
+        agents: dict[str, dict[str, Any]] = {}
         for agent in excerpt.people:
             name, asides = agent["agent"], ("message", "reflection", *["said", "heard"] * agent["placebo"])
             agents[name] = {"card": cards[name], "asides": None, "probes": None}

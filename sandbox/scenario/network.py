@@ -77,7 +77,7 @@ class NetworkSpec(Section):
         return read_graph(self.file) if self.file else nx.Graph()
 
     def for_people(self, ids: Sequence[str]) -> nx.Graph:
-        """Return the file's graph. Nodes that are nobody's id take that of the person whom their `name` or `label` names."""
+        """Return the file's graph. A node that is nobody's id is the person named by its `name` or `label`."""
         graph, known = self.from_file, {one.casefold(): one for one in ids}
         for key in () if set(ids).issuperset(graph) else ("name", "label"):
             matches = {node: known.get(str(name).casefold()) for node, name in graph.nodes(data=key)}
@@ -94,7 +94,8 @@ class NetworkSpec(Section):
             f"{len(graph):,} nodes, such as {', '.join(map(repr, list(graph)[:3]))}",
             f"{graph.number_of_edges():,} ties",
         ]
-        notes += [f"{alone:,} without a tie"] * bool(alone := nx.number_of_isolates(graph))
+        if alone := nx.number_of_isolates(graph):
+            notes.append(f"{alone:,} without a tie")
         notes += [f"read as {graph.graph['form']}"] * bool(graph.graph["form"])
         return f"{self.file.name}: {'; '.join(notes)}."
 

@@ -29,7 +29,8 @@ _FORMAT_2 = (
         AND "index" = given.wave || ' ' || given.question""",
     """INSERT INTO state SELECT 'redo_from', round FROM calls
         WHERE purpose = 'survey' AND reading IS NULL AND NOT soft
-        AND round > COALESCE((SELECT CAST(value AS INTEGER) FROM state WHERE key = 'round'), -1) ORDER BY round LIMIT 1""",
+        AND round > COALESCE((SELECT CAST(value AS INTEGER) FROM state WHERE key = 'round'), -1)
+        ORDER BY round LIMIT 1""",
     """CREATE TABLE facts (id INTEGER PRIMARY KEY, round INTEGER NOT NULL, agent VARCHAR NOT NULL,
         kind VARCHAR NOT NULL, question VARCHAR NOT NULL, earlier VARCHAR NOT NULL, answer VARCHAR,
         contradiction FLOAT, contradicted BOOLEAN)""",

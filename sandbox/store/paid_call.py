@@ -37,7 +37,7 @@ class PaidCall:
         try:
             reply = await backend.complete(self.request, spec, self.seed)
         finally:
-            self.budget.settle(reservation, reply, reply and self._cost(reply))
+            self.budget.settle(reservation, reply, self._cost(reply) if reply else None)
         return reply
 
     def discard(self, reply: Reply) -> None:

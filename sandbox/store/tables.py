@@ -24,7 +24,7 @@ _COLUMNS: dict[str, Any] = dict.fromkeys(TRAITS, (float | None, None))
 _WithBigFive: Any = create_model("_WithBigFive", __base__=_Named, **_COLUMNS)
 
 
-class AgentRow(_WithBigFive, table=True):  # type: ignore[call-arg]
+class AgentRow(_WithBigFive, table=True):
     __tablename__ = "agents"
 
     weight: float = 1.0

@@ -82,9 +82,8 @@ def estimate(scenario: Scenario) -> Estimate:
         for (purpose, spec), counts in tally.counts.items():
             calls, read, written = (round(count * scenario.replicates) for count in counts)
             # Some prices rise with the length of a prompt, so a call of the mean size is priced.
-            each = cost_of(
-                spec, *(round(total / max(calls, 1)) for total in (read, written)), is_batched(spec, purpose)
-            )
+            mean_read, mean_written = (round(total / max(calls, 1)) for total in (read, written))
+            each = cost_of(spec, mean_read, mean_written, is_batched(spec, purpose))
             rows.append((condition, purpose, spec.label, calls, read, written, each and each * calls))
     columns = ["condition", "purpose", "model", "calls", "input_tokens", "output_tokens", "cost"]
     return Estimate(pd.DataFrame(rows, columns=columns).astype({"cost": float}), prompt)

@@ -18,7 +18,7 @@ from sandbox.study.cells import phases_of
 from sandbox.study.folder import Forks, prepare_folder
 from sandbox.study.runner import Execution, finish
 
-_FIXED = ("seed", "population", "network", "silent", "placebo", "no_persona", "constructs", "language")
+_FIXED: tuple[str, ...] = ("seed", "population", "network", "silent", "placebo", "no_persona", "constructs", "language")
 _FIXED += ("memory.kind", "memory.fill", "memory.meaning")
 
 

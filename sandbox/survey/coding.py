@@ -72,7 +72,7 @@ class Coder:
 
     async def _from_a_list(self, shown: Mapping[str, str]) -> Coded:
         """Ask with the codes in both orders, so that a liking for one letter cancels out."""
-        *letters, none = self._words.letters.upper()[: len(self._codes) + 1]
+        *letters, none = list(self._words.letters.upper()[: len(self._codes) + 1])
         chances = dict.fromkeys([*self._codes, NO_CODE], 0.0)
         for names in (list(self._codes), list(self._codes)[::-1]):
             codes = [(letter, name, self._codes[name]) for letter, name in zip(letters, names, strict=True)]

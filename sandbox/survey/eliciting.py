@@ -63,8 +63,8 @@ class Eliciting:
                 request = self.requests.letters(self.snapshot, self.shown)
                 return await self._ask(request, lambda reply: self._read_letters(reply, method.temper))
         structured = bool(item.listed) if method.elicit == PROBABILITIES else method.elicit != TEXT
-        request = self.requests.generate(self.snapshot, self.shown, structured)
-        return await self._ask(request, self._read_structured if structured else self._read)
+        writing = self.requests.generate(self.snapshot, self.shown, structured)
+        return await self._ask(writing, self._read_structured if structured else self._read)
 
     async def _ask(self, request: Generate | Choose, read: Callable[[Reply], Response]) -> Response:
         """Read the reply, or else that to a second ask. An open answer has no form that could be asked for."""

@@ -26,7 +26,7 @@ def _styles(table: pd.DataFrame, dashed: Collection[str] = ()) -> Styles:
 
 
 def _legend(figure: Figure, styles: Styles, **more: Artist) -> None:
-    handles = [Line2D([], [], color=colour, marker=marker, linestyle=line) for colour, marker, line in styles.values()]
+    handles = [Line2D([], [], color=colour, marker=marker, ls=line) for colour, marker, line in styles.values()]
     labels = [*drawable(list(styles), "Condition"), *(name.replace("_", " ") for name in more)]
     if len(labels) > 1:
         legend(figure, [*handles, *more.values()], labels, 4)

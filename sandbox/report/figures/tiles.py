@@ -45,7 +45,7 @@ def tiles(
     if SURVEY in by_method:
         grid[0, 0].get_gridspec().update(wspace=0.06 * columns)
     sides = dict(zip(by_method, drawable(list(map(method_label, by_method)), "Measure", 16, 2), strict=True))
-    titles = {}
+    titles: dict[tuple[str, str], str] = {}
     for own in by_method.values():
         labels = drawable([names.label(*pair) for pair in own], "Construct", max(18, _LETTERS_ACROSS // columns))
         titles |= dict(zip(own, labels, strict=True))

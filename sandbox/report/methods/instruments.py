@@ -48,7 +48,7 @@ def judges(record: Record) -> Iterator[str]:
         yield f"a judge ({judge}) scored each {texts} from 1 to 7 on {labels_of(judged)}, blind to the speaker's card"
     if by_judge:
         if settings.get("judge_window", 1) > 1:
-            yield f"an utterance was read together with its speaker's earlier ones, up to {settings['judge_window']} in all"
+            yield f"an utterance was read with its speaker's earlier ones, up to {settings['judge_window']} in all"
         if settings.get("judge_context"):
             yield "a chat model that judged also saw the line that was answered"
         if record.calls("behavior_anchor"):
@@ -56,7 +56,8 @@ def judges(record: Record) -> Iterator[str]:
         if settings["calibration"]:
             yield f"its scores were calibrated on the authors' ratings ({Path(settings['calibration']).name})"
     if rules := [one for one in scored if one.is_rule]:
-        yield f"each {texts} was scored from 1 (broken) to 7 (kept) by {counted(len(rules), 'rule')} ({labels_of(rules)})"
+        named = f"{counted(len(rules), 'rule')} ({labels_of(rules)})"
+        yield f"each {texts} was scored from 1 (broken) to 7 (kept) by {named}"
 
 
 def toxicity(record: Record) -> Iterator[str]:
@@ -85,7 +86,7 @@ def probes(record: Record) -> Iterator[str]:
         asked = record.settings["probes"]
         yield f"agents answered {counted(len(asked), 'probe')} ({listed(map(quoted, asked), 4)})"
     if "facts" in record.scored:
-        yield "agents were asked again for their card's facts and their own claims, and a model looked for contradictions"
+        yield "agents were asked again for their card's facts and own claims, and a model looked for contradictions"
 
 
 def sittings(record: Record) -> Iterator[str]:
@@ -113,12 +114,14 @@ def survey(record: Record) -> Iterator[str]:
     waves = list(dict.fromkeys(record.values("SELECT wave FROM answers GROUP BY 1 ORDER BY MIN(id)")))
     if record.settings["conversation"]:
         times = {BEFORE: "before the first round", AFTER: "after the last"}
-        yield f"it was asked in {counted(len(waves), 'wave')}, {listed(times.get(wave, f'after round {wave}') for wave in waves)}"
+        when = listed(times.get(wave, f"after round {wave}") for wave in waves)
+        yield f"it was asked in {counted(len(waves), 'wave')}, {when}"
     elif len(waves) > 1:
         yield f"it was asked in {len(waves)} waves ({listed(waves)})"
     if len(waves) > 1 and spec.luck == "shared":
         yield "the waves shared their random draws"
-    yield f"questions were put one at a time, {'with' if spec.show_earlier_answers else 'without'} earlier answers in view"
+    shown = "with" if spec.show_earlier_answers else "without"
+    yield f"questions were put one at a time, {shown} earlier answers in view"
 
 
 def answers(record: Record) -> Iterator[str]:
@@ -141,10 +144,12 @@ def randomisation(record: Record) -> Iterator[str]:
         return
     for question in spec.questions:
         if question.variants:
-            yield f"the question {question.id} was a split ballot of {len(question.variants)} wordings ({listed(question.variants)})"
+            wordings = f"{len(question.variants)} wordings ({listed(question.variants)})"
+            yield f"the question {question.id} was a split ballot of {wordings}"
         if question.attributes:
             tasks = f"{counted(question.tasks, 'task')} of {question.profiles} profiles"
-            yield f"the question {question.id} was a conjoint, with {tasks} drawn from {listed(question.attributes, 20)}"
+            attributes = listed(question.attributes, 20)
+            yield f"the question {question.id} was a conjoint, with {tasks} drawn from {attributes}"
     for name, levels in spec.all_factors.items():
         yield f"the vignette factor {name} was randomised over {len(levels)} levels ({listed(map(quoted, levels), 4)})"
     for block in spec.blocks:

@@ -65,7 +65,8 @@ def traits(record: Record) -> Iterator[str]:
     elif varied:
         is_correlated = sum(bool(value) for row in correlations(varied) for value in row) > len(varied)
         yield (
-            f"values for {labels_of(varied)} were drawn from {'correlated normal distributions' if is_correlated else 'a normal distribution'} "
+            f"values for {labels_of(varied)} were drawn from "
+            f"{'correlated normal distributions' if is_correlated else 'a normal distribution'} "
             f"(mean {MIDPOINT:g}, SD {SPREAD:g}), in half points on {LOWEST:g} to {HIGHEST:g}"
         )
     if fixed:

@@ -89,7 +89,8 @@ def memory(record: Record) -> Iterator[str]:
     else:
         how = f"recency and {'meaning' if spec['meaning'] else 'shared words'}"
         how = how if spec["kind"] == "recent_relevant" else f"the plug-in {spec['kind']}"
-        yield f"a speaker saw the present conversation, and up to {counted(spec['tokens'], 'token')} of memories, chosen by {how}"
+        budget = counted(spec["tokens"], "token")
+        yield f"a speaker saw the present conversation, and up to {budget} of memories, chosen by {how}"
 
 
 def moderator(record: Record) -> Iterator[str]:

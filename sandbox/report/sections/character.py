@@ -34,7 +34,7 @@ def breaks(context: Context) -> Section:
     caption = "Kaplan and Meier's estimate with 95% bands, which allows for agents who stopped talking."
     first = context.table("break_words").query("first").drop_duplicates("words")[:MOST_QUOTES]
     quotes = [
-        (_name(context, *row[:2], row.agent), [Quote(f"Its turn {row.turn}", clipped(row.words, _LONGEST_QUOTE))])
+        (_name(context, row[0], row[1], row.agent), [Quote(f"Its turn {row.turn}", clipped(row.words, _LONGEST_QUOTE))])
         for row in first.fillna({"words": ""}).itertuples(index=False)
     ]
     blocks: list[Block] = [

@@ -58,7 +58,8 @@ def _after_holm(rows: pd.DataFrame) -> str:
 def _strongest(rows: pd.DataFrame, what: str) -> Iterator[Any]:
     """Yield how many tests hold, as a sentence, and then those rows, or else the one that came nearest."""
     clear = rows[rows["p_adjusted"] < ALPHA]
-    yield f"Of {counted(len(rows), what)}, {len(clear) or 'none'} {'hold' if len(clear) > 1 else 'holds'} after Holm's correction."
+    verb = "hold" if len(clear) > 1 else "holds"
+    yield f"Of {counted(len(rows), what)}, {len(clear) or 'none'} {verb} after Holm's correction."
     yield from (
         (clear if len(clear) else rows).sort_values("p", kind="stable")[: MOST_TOLD if len(clear) else 1].itertuples()
     )

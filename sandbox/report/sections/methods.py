@@ -80,7 +80,7 @@ def _release(context: Context) -> str:
 
 def _imported(context: Context) -> Iterator[str]:
     assert context.origin
-    yield f"Transcripts that were made elsewhere were imported from {Path(context.origin.file).name} into {_release(context)}."
+    yield f"Transcripts made elsewhere were imported from {Path(context.origin.file).name} into {_release(context)}."
     yield from context.origin.notes
 
 
@@ -101,15 +101,14 @@ def _design(context: Context) -> Iterator[str]:
 
 def _forks(context: Context) -> Iterator[str]:
     """The other sentences give the last settings, so each earlier one is named here."""
-    manifest, told = context.run.manifest, {}
+    manifest, told = context.run.manifest, list[str]()
     for name, phases in manifest.forked_from.items():
         for last, settings in phases:
             changes = differing(settings, manifest.conditions[name])
             earlier = listed((f"{key} was {_value(values[0])}" for key, values in changes.items()), 99)
-            told[f"The run branched from another after round {last}{f', up to which {earlier}' * bool(earlier)}."] = (
-                None
-            )
-    yield from told
+            until = f", up to which {earlier}" if earlier else ""
+            told.append(f"The run branched from another after round {last}{until}.")
+    yield from dict.fromkeys(told)
     if told:
         yield "Settings below are those after the branch."
 

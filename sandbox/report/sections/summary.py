@@ -60,7 +60,7 @@ def _limits(context: Context) -> Iterator[str]:
     if context.origin:
         yield "This talk was made elsewhere. Its prompts, models and sampling are not on record here."
     else:
-        yield "These are a language model's people. Nothing here is evidence about humans until it is checked against them."
+        yield "These are a language model's people. They are no evidence about humans until checked against them."
     if context.has_change:
         yield from _change_limits(context)
     yield from trust.doubts(context)

@@ -78,4 +78,5 @@ def sensitivity(context: Context) -> Iterator[str]:
         return
     medians = rows.groupby("method", sort=False)["smallest_drift"].median()
     sizes = listed(f"{number(size)} by {method_label(str(method)).lower()}" for method, size in medians.items())
-    yield f"Small drift could be missed. In a typical construct, the least that this study would find is {sizes}, in points a {context.time}."
+    least = f"the least that this study would find is {sizes}, in points a {context.time}"
+    yield f"Small drift could be missed. In a typical construct, {least}."

@@ -10,7 +10,7 @@ from sandbox.study.fitness.examiner import Examiner, Finding, unanswered
 NEEDED_CONTEXT = 1_500
 """About the longest prompt of a study with the default memory."""
 _NUMBERS = [17, 43]
-_SCHEMA = {"type": "object", "properties": {"n": {"type": "integer", "enum": _NUMBERS}}}
+_SCHEMA: dict[str, object] = {"type": "object", "properties": {"n": {"type": "integer", "enum": _NUMBERS}}}
 _SCHEMA |= {"required": ["n"], "additionalProperties": False}
 _LENGTHEN = "Give the server a longer context (OLLAMA_CONTEXT_LENGTH; -c of llama-server), or use another model."
 

@@ -124,7 +124,7 @@ class FlowReader:
             self._lose(Harm.DETAIL, place, "the memory of each passage after its own questions (see `until`)")
 
     def _embed(self, step: Element, arm: _Arm) -> None:
-        fields, values = self._logic.fields, {}
+        fields, values = self._logic.fields, dict[str, Any]()
         for name, given in assignments(step).items():
             if not fields.is_used(name):
                 self._lose(Harm.NONE, name, "field(s) that no text or logic uses")

@@ -157,7 +157,7 @@ class Logic:
         """Return the rule that an earlier question's locator passes a test in any of its showings."""
         if operator in _NEGATIONS:
             return negated(self.test(locator, _NEGATIONS[operator], value))
-        source, part, *keys = [*unquote(locator).removeprefix("q://").split("/"), "", "", ""]
+        source, part, *keys = f"{unquote(locator)}///".removeprefix("q://").split("/")
         return any_of(_tested(one, part, keys, operator, value) for one in self._showings(source))
 
     def _showings(self, source: str) -> list[Asked]:

@@ -28,7 +28,7 @@ class PageReader:
         members: dict[str, list[str]] = {}
         skipping: list[tuple[object, Rule]] = []
         for element in map(entries, inside(page, "BlockElements").values()):
-            if (name := element.get("QuestionID")) in self._draft.sources and name not in _undisplayed(page):
+            if (name := element.get("QuestionID", "")) in self._draft.sources and name not in _undisplayed(page):
                 skipping = [(target, rule) for target, rule in skipping if target != name]
                 members[name] = self._question(self._draft.sources[name], all_of(rule for _, rule in skipping))
                 for target, rule in self._skips(element):

@@ -99,5 +99,5 @@ class _Reply:
         reader, top = self.reader, self.item.bounds[1]
         points = {label: str(point) for point, label in self.item.question.labels.items()}
         label = reader.as_option(given, list(points), list(points.values()))
-        point = points[label] if label else self.marks and reader.as_option(given, *self._listed)
+        point = points[label] if label else reader.as_option(given, *self._listed) if self.marks else None
         return Decimal(point) if point else reader.as_number(given, top, is_percent=top == 100)
