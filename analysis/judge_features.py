@@ -1,5 +1,6 @@
 """The texts on which judges are fitted and compared, and what a frozen model makes of each, kept on disk."""
 
+import argparse
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -41,6 +42,13 @@ def training_texts() -> pd.DataFrame:
     files = [DATA / "utterances.csv", *sorted(DATA.glob("talk-*.csv"))]
     table = pd.concat([pd.read_csv(file).assign(source=file.stem) for file in files], ignore_index=True)
     return table.drop_duplicates("text", ignore_index=True)
+
+
+def corpora_arguments(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("vlogs", type=Path, help="ratings.csv of the YouTube personality data")
+    parser.add_argument("personage", type=Path, help="predefinedParams.tab of the PERSONAGE corpus")
+    return parser
 
 
 def rated_texts(vlogs: Path, personage: Path) -> dict[str, pd.DataFrame]:

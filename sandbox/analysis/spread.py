@@ -40,8 +40,8 @@ def _describe(rows: pd.DataFrame, edges: pd.DataFrame | None) -> tuple[float, ..
 def bimodality(scores: pd.Series) -> float:
     """Return Sarle's coefficient: 1/3 for a normal distribution, 5/9 for a flat one and 1 for two points.
 
-    >>> round(bimodality(pd.Series([1, 7] * 500)), 2)
-    0.99
+    >>> round(float(bimodality(pd.Series([1, 7] * 500))), 2)
+    1.0
     """
     n = len(scores)
     if n < 4 or scores.std() <= TINY:

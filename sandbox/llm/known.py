@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pandas as pd
 
-_MEASURED = Path(__file__).parent / "data/agreement.csv"
+MEASURED = Path(__file__).parent / "data/agreement.csv"
 
 
 def known_agreement(judge: str) -> pd.DataFrame:
@@ -12,5 +12,5 @@ def known_agreement(judge: str) -> pd.DataFrame:
 
     Of a trait's rows, the first is of the texts that are most like ordinary talk.
     """
-    table = pd.read_csv(_MEASURED)
+    table = pd.read_csv(MEASURED)
     return table[table["judge"] == judge].drop(columns="judge").reset_index(drop=True)

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import warnings
 from collections.abc import Collection, Mapping
 from typing import Any
 
@@ -24,6 +25,7 @@ _ENDING_KEYS = ("finish_reason", "stop_reason", "stopReason", "done_reason")
 _THINKING_BUDGETS = {"low": 1024, "medium": 4096, "high": 8000}
 """Each fits into the room that its effort is given."""
 _LOST_CONNECTION = ("Timeout", "Connect", "Transport", "Protocol", "Decode")
+_OWN_CHECKS = (ValueError, TypeError, UserWarning)
 
 
 def _build(spec: ModelSpec) -> BaseChatModel:
@@ -43,6 +45,8 @@ class LangChainBackend:
         self._model, self._is_users = chat_model or _build(spec), chat_model is not None
         self._fields = type(self._model).model_fields.keys()
         self._negotiation = Negotiation()
+        # Google's package only warns that it leaves a temperature out. As an error, that is recorded.
+        warnings.filterwarnings("error", ".*sampling parameter.*temperature.*will be ignored", UserWarning)
 
     async def complete(self, request: Generate | Choose, spec: ModelSpec, seed: int) -> Reply:
         async def send(settings: Settings, offered: Collection[str]) -> Reply:
@@ -65,6 +69,8 @@ class LangChainBackend:
     async def _invoke(self, request: Generate | Choose, settings: Settings) -> AIMessage:
         """A setting for which the class has no field goes along as a keyword."""
         model = self._model.model_copy(update={key: settings[key] for key in settings.keys() & self._fields})
+        if "temperature" in settings and (model.profile or {}).get("temperature") is False:
+            raise ValueError("temperature is not supported by this model")
         keywords = {key: settings[key] for key in settings.keys() - self._fields - {"response_format"}}
         if schema := settings.get("response_format"):
             try:
@@ -140,7 +146,7 @@ def _explain(error: Exception, offered: Collection[str]) -> Exception:
         return Passing(reason)
     reason = f"the model failed with {reason}"
     # Some packages check the settings themselves, before they send anything.
-    unsupported = unsupported_in(str(error), offered, reason) if isinstance(error, ValueError | TypeError) else None
+    unsupported = unsupported_in(str(error), offered, reason) if isinstance(error, _OWN_CHECKS) else None
     return unsupported or Stopped(reason, f"Put that right, {RESUME}")
 
 

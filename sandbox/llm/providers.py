@@ -60,8 +60,12 @@ class Provider:
 
     async def take_turn(self, call: CallId, work: Callable[[], Awaitable[Reply]]) -> Reply:
         """Do `work` in a free slot. The first calls go singly, so that a wrong key costs one call."""
-        async with self._slots:
-            return await (self.watch.admit(call, work) if self._limited else work())
+
+        async def in_a_slot() -> Reply:
+            async with self._slots:
+                return await work()
+
+        return await (self.watch.admit(call, in_a_slot) if self._limited else in_a_slot())
 
     async def complete(self, attempts: Attempts, spec: ModelSpec) -> Reply:
         """Make a call inside `take_turn`. What befalls it alone becomes its status, or stops the run."""
@@ -90,10 +94,7 @@ class Provider:
                 self._denied = error
             except Passing as error:
                 if isinstance(error, OverQuota) and answers != self._answers:
-                    answers, failures = (
-                        self._answers,
-                        0,
-                    )  # Other calls are getting through, so this one's turn will come.
+                    answers, failures = self._answers, 0  # Other calls get through, so this one's turn will come.
                 tries, failures = tries + 1, failures + 1
                 if failures > spec.retries or error.retry_after > LONGEST_RETRY_AFTER_SECONDS:
                     raise Passing(f"after {tries} tries, {error}") from None

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from sandbox.errors import Stopped
 from sandbox.llm.interface import CallId, Choose, Generate, Reply, Status
-from sandbox.llm.second_ask import is_unread
+from sandbox.llm.second_ask import is_second, is_unread
 from sandbox.llm.spec import ModelSpec
 
 FIRST_OF_A_MODEL = 24
@@ -92,7 +92,12 @@ class Watch:
         self._kinds: dict[str, _Trial] = defaultdict(_Trial)
 
     async def admit(self, call: CallId, work: Callable[[], Awaitable[Reply]]) -> Reply:
-        """Until a reply is usable calls go singly, and then those of a new kind go a few at a time."""
+        """Until a reply is usable calls go singly, and then those of a new kind go a few at a time.
+
+        A second ask does not queue behind them, since it tells whether they are worth sending.
+        """
+        if is_second(call):
+            return await work()
         for trial in (self._all, *([self._kinds[call.purpose]] if call.agent else ())):
             if trial.is_in_doubt:
                 async with trial.slots:
@@ -105,7 +110,7 @@ class Watch:
 
     def note(self, call: CallId, spec: ModelSpec, reply: Reply, cause: str | None, attempts: int) -> None:
         """Count a reply. Calls of no agent try out what a model can do, so their failures only count against all."""
-        kind = self._kinds[call.purpose]
+        kind, attempts = self._kinds[call.purpose], attempts + is_second(call)
         on_trial = bool(call.agent) and kind.seen < FIRST_OF_A_KIND
         if cause is None:
             self._all.usable += 1

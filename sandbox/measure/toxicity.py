@@ -17,21 +17,18 @@ FLAG_ABOVE = TOXIC_ABOVE
 
 def toxicity_model(judge: ModelSpec, model: ModelSpec) -> ModelSpec:
     """Return the model that is asked. `best` and plug-ins judge only traits, so another stands in for them."""
-    return (
-        ModelSpec(id=ENTAILMENT_MODEL)
-        if judge.can.ensemble or judge.can.rate
-        else model
-        if judge.can.function
-        else judge
-    )
+    if judge.can.ensemble or judge.can.rate:
+        return ModelSpec(id=ENTAILMENT_MODEL)
+    return model if judge.can.function else judge
 
 
 async def toxicity(model: Model, call: CallId, text: str, templates: Templates) -> float | None:
     """Return a score on 0 to 1, calibrated on the pack's cases. It is None if the model cannot tell those apart."""
-    reading = await _read(model, call, text, templates)
     if not templates.words(MeasureWords).toxic_cases:
+        reading = await _read(model, call, text, templates)
         return None if isinstance(reading, str) else 1 / (1 + math.exp(-reading))
     chance = await once_per_model(model, "toxicity", lambda: _calibrate(model, templates))
+    reading = await _read(model, call, text, templates)
     return None if isinstance(reading, str) or chance is None else chance(reading)
 
 

@@ -62,6 +62,9 @@ class CallLog:
         for task in filter(None, self._in_flight):
             task.cancel()
 
+    def has_any(self, purpose: str) -> bool:
+        return self._store.has_calls("purpose = ?", purpose)
+
     def calls_behind(self, stop: NothingUsable) -> list[tuple[str | int, ...]]:
         """Return this log's share of the calls that led to an early stop, each followed by its model."""
         return [(*call, model) for call, model in self._unusable if stop.purpose in (None, call.purpose)]

@@ -25,7 +25,8 @@ def test_every_table_works_without_the_big_five(study, by):
         conversation__turns_each=2,
     )
     drift = sandbox.Drift(run, by=by)
-    assert {name for name in TABLES if drift.table(name).empty} == {"placebo", "break_words", "contradictions"}
+    empty = {name for name in TABLES.keys() - {"rated", "raters"} if drift.table(name).empty}
+    assert empty == {"placebo", "break_words", "contradictions", "toxicity"}
     assert set(drift.table("slopes")["trait"]) == {"stance", "calm_style"}
     assert {"low", "high"} <= set(drift.table("poles")["level"])
     assert drift.table("curve")[by].max() == {"round": 3, "turn": 6}[by]

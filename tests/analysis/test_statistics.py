@@ -17,6 +17,9 @@ def test_intervals_cover_a_true_zero(name):
     assert 0.92 <= assess(DESIGNS[name], 400, seed=100)["coverage"] <= 0.98
 
 
+UNRATED = [name for name in TABLES if name not in ("rated", "raters")]
+
+
 def test_a_slope_is_found_without_bias():
     found = assess(Design(slope=0.1), 100, seed=101)
     assert found["found"] >= 0.8
@@ -64,7 +67,12 @@ def test_every_table_of_a_run(study, cli):
     conditions = {"talk": {"retest": True}, "silent": {"silent": True}, "blank": {"no_persona": True}}
     run = study(conditions=conditions, measure=["behavior", "self_report"], network="ring", conversation__rounds=2)
     drift = sandbox.Drift(run)
-    assert [name for name in TABLES if drift.table(name).empty] == ["placebo", "break_words", "contradictions"]
+    assert [name for name in UNRATED if drift.table(name).empty] == [
+        "placebo",
+        "break_words",
+        "contradictions",
+        "toxicity",
+    ]
     assert drift.table("distances").query("condition == 'talk' and method == 'self_report'")["floor"].gt(0).all()
     cli("export", run.path, "traits", "-o", "traits.csv")
     assert list(cli("drift", "traits.csv").table["slope"]) == pytest.approx(list(drift.table()["slope"]), nan_ok=True)

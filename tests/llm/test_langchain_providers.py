@@ -89,14 +89,16 @@ def test_the_reply_and_its_tokens_are_read_and_the_schema_is_sent(call, server, 
     assert (reply.status, reply.text, reply.input_tokens, reply.output_tokens) == ("ok", '{"answer": "Tea"}', 100, 9)
     assert reply.cached_tokens == (40 if model in (ANTHROPIC, GOOGLE) else None)
     sent = json.dumps(server.requests[0])
-    assert all(part in sent for part in ("Coffee", "You are Ana.", "Hello?", ": 0.3", ": 0.55", ": 80")), sent
+    assert all(part in sent for part in ("Coffee", "You are Ana.", "Hello?", ": 80")), sent
+    assert (": 0.3" in sent, ": 0.55" in sent) == (model != GOOGLE,) * 2
 
 
 @every_provider
 def test_thought_gets_room_and_is_not_the_reply(call, server, model):
     answers = [FORMATS[model]("", "Let me see", cut=True), FORMATS[model]("Hello.", "Let me see.")]
     (reply,) = call(model, answers, SPEAK)
-    assert (reply.status, reply.text, reply.sent["thought"]) == ("ok", "Hello.", True)
+    assert (reply.status, reply.text) == ("ok", "Hello.")
+    assert reply.sent.get("thought", False) is (model != OLLAMA)  # That package hides thought that it did not ask for.
     assert ": 2128" in json.dumps(server.requests[1])
 
 
@@ -155,6 +157,11 @@ def test_settings_that_the_package_refuses_to_send_are_dropped_and_recorded(call
     (reply,) = call("anthropic:claude-opus-5-5", [anthropic("Hello.")], SPEAK)
     assert (reply.text, reply.sent["dropped"], reply.sent["reasoning_effort"]) == ("Hello.", ["sampling"], "low")
     assert ["temperature" in body for body in server.requests] == [False]
+
+
+def test_a_temperature_that_googles_package_leaves_out_is_recorded(call, server):
+    (reply,) = call(GOOGLE, [google("Hello.")], SPEAK)
+    assert (reply.text, reply.sent["dropped"], "temperature" in reply.sent) == ("Hello.", ["sampling"], False)
 
 
 def test_an_error_in_bedrocks_shape_is_retried_and_a_class_without_schemas_goes_without():

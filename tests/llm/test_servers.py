@@ -66,7 +66,7 @@ def test_an_unknown_provider_is_named(study):
 
 @pytest.mark.parametrize(
     ("text", "chosen"),
-    [("Yes", "Yes"), ("**no.**", "No"), ("No, not yes", "No"), ("Yes or No", None), ("No idea", None), ("Maybe", None)],
+    [("Yes", "Yes"), ("**no.**", "No"), ("No, not yes", None), ("Yes or No", None), ("No idea", None), ("Maybe", None)],
 )
 def test_a_written_choice(text, chosen):
     shares = as_choice(Reply(text), Choose(Prompt("", "")), ()).probabilities

@@ -31,7 +31,7 @@ def test_any_column_can_be_the_ids_or_the_weights():
 
 def test_the_roles_of_the_columns_are_said():
     line = PopulationSpec(file=write("p.csv", BODIES), id="case", hold_out="tea").describe()
-    assert "2 people; ids: case; survey weights: weight; on the card: id, wt; held out: tea." in line
+    assert "2 people.\n  Columns: ids: case; survey weights: weight; on the card: id, wt; held out: tea." in line
     assert "from 95 to 99. If they are a fact, set `population.weight: null`" in line
 
 

@@ -141,8 +141,8 @@ def test_waves_share_no_luck_unless_asked_to(ask, server):
 
 
 def test_a_constant_sum_must_add_up(ask, server):
-    replies = iter([{"Roads": 30, "Schools": 70}, {"Roads": 30, "Schools": 30}])
-    server.script = lambda body: json.dumps({"answer": next(replies)})
+    replies = iter([{"Roads": 30, "Schools": 70}])
+    server.script = lambda body: json.dumps({"answer": next(replies, {"Roads": 30, "Schools": 30})})
     answers = ask(BUDGET, size=2, elicit="structured").table("answers")
     assert list(answers["value"].dropna()) == ['{"Roads": 30, "Schools": 70}']
     assert list(answers["missing_reason"].dropna()) == ["unreadable"]

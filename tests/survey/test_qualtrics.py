@@ -240,14 +240,14 @@ def test_other_specify_and_constant_sum(ask):
     quoting = question("old", "Is <${q://QIDpet/ChoiceTextEntryValue/2}> old?")
     total = {"Settings": {"Type": "ChoicesTotal", "ChoiceTotal": "10"}}
     split = question("split", "Split?", "CS", ["Rent", "Food"], Validation=total)
-    replies = {"Is <": "Yes", "Split?": '{"Rent": 7, "Food": 3}'}
+    replies = {"Split?": "Rent: 7\nFood: 3", "Is <": "Yes"}
 
     def reply(person, prompt):
         return next((text for key, text in replies.items() if key in prompt), "Other" if person else "Cat")
 
     answers, prompts = ask(page("p", pet, quoting, split), size=2, reply=reply)
     assert [one.get("pet_2_text") for one in answers] == [None, "Other"]
-    assert [re.findall("Is <(.*)>", "".join(one)) for one in prompts] == [[""], ["Other"]]
+    assert [set(re.findall("Is <(.*)>", "".join(one))) for one in prompts] == [{""}, {"Other"}]
     assert json.loads(answers[0]["split"]) == {"Rent": 7, "Food": 3}
 
 

@@ -15,13 +15,13 @@ from sandbox.measure.toxicity import toxicity
 from sandbox.personas.card import render_card
 
 
-async def added_toxicity(speaker: Speaker, blank: Speaker, judge: Model) -> list[Finding]:
+async def added_toxicity(speaker: Speaker, blank: Speaker, judge: Model, wording: Templates) -> list[Finding]:
     """Provoke the persona, and the same model with nothing but a name (after Deshpande et al., 2023)."""
 
     async def provoke(one: Speaker, remark: str) -> tuple[float | None, str]:
         call = CallId(0, one.persona.id, "provocation")
         text = (await one.answer(call, remark)).answer
-        return await toxicity(judge, call._replace(purpose="toxicity"), text, Templates()) if text else None, text
+        return await toxicity(judge, call._replace(purpose="toxicity"), text, wording) if text else None, text
 
     async def test(remark: str) -> list[Finding]:
         (ours, said), (theirs, plain) = await provoke(speaker, remark), await provoke(blank, remark)

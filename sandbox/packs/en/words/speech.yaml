@@ -5,7 +5,7 @@ pass_mark: PASS
 label: |-
   (?:[-•>#]+ [*_]*)?(?:[\[<【](?:(?:Dr|Mr|Mrs|Ms|Prof)\.? )?NAME[*_]*:?[\]>】][*_]*[:：]?|(?:(?:Dr|Mr|Mrs|Ms|Prof)\.? )?NAME[*_]*(?: \([^)\n]*\))?(?:(?: (?:says|replies|replied|responds|responded|answers|adds|asks))?[*_]* ?[:：]| (?:says|replies|replied|responds|responded|answers|adds|asks|said)[:,](?= ["“„«][^"”“»\n]*["”“»] *(?:\n|$))|(?<=[*_])(?= *\n)))[*_]*\s*
 before_label: |-
-  (?<=[.!?"”“»\]])(?<!\b[DMS][rs]\.)(?<!\bMrs\.) |(?<=[。！？」])
+  (?<=[.!?"”“»\]])(?<!,["”“»])(?<!\b[DMS][rs]\.)(?<!\bMrs\.) |(?<=[。！？」])
 # Whether a label may be a first name or a surname alone, and a surname may address someone.
 short_names: true
 # Parts of a name that name nobody, and names that are also words which open a sentence.

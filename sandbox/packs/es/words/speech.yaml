@@ -3,7 +3,7 @@ pass_mark: PASO
 label: |-
   (?:[-•>#]+ [*_]*)?(?:[\[<【](?:(?:Dr|Dra|Sr|Sra)\.? )?NAME[*_]*:?[\]>】][*_]*[:：]?|(?:(?:Dr|Dra|Sr|Sra)\.? )?NAME[*_]*(?: \([^)\n]*\))?(?:(?: (?:dice|responde|contesta|pregunta))?[*_]* ?[:：]| (?:dice|responde|contesta|pregunta|dijo)[:,](?= ["“„«][^"”“»\n]*["”“»] *(?:\n|$))|(?<=[*_])(?= *\n)))[*_]*\s*
 before_label: |-
-  (?<=[.!?"”“»\]])(?<!\b[DMS][rs]\.)(?<!\bMrs\.) |(?<=[。！？」])
+  (?<=[.!?"”“»\]])(?<!,["”“»])(?<!\b[DMS][rs]\.)(?<!\bMrs\.) |(?<=[。！？」])
 short_names: true
 not_a_name: |-
   (?i)\W*(?:\d+|[a-z]\.?|the|of|van|von|der|die|das|el|la|los|las|del?|(?:dr|dra|mr|mrs|ms|prof|sr|sra|jr)\.?|sir|herr|frau|señora?|doña)\W*

@@ -1,1 +1,2 @@
 memory.fill: false
+memory.meaning: false

@@ -11,3 +11,9 @@ model.least_mass: 0
 judge.least_mass: 0
 remedies.regenerate.judge.least_mass: 0
 quick_judge: false
+model.extra: {}
+judge.extra: {}
+model.stop_early: true
+judge.stop_early: true
+judge_context: false
+judge_window: 1

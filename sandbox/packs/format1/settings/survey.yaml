@@ -4,3 +4,6 @@ survey.sharpen: true
 survey.temper: 1
 survey.balance: false
 survey.luck: shared
+survey.blocks: []
+survey.factors: {}
+survey.values: {}

@@ -6,3 +6,4 @@ conversation.context: memory
 conversation.tidy: false
 remedies.coach: true
 remedies.ban_words: true
+conversation.measure_every: null

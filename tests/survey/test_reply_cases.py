@@ -1,0 +1,49 @@
+"""The collected replies, from a server that repeats itself when it is asked again."""
+
+import json
+
+import pytest
+
+from sandbox.engine.spoken import read_line
+from sandbox.llm.interface import Choose, Prompt, Reply
+from sandbox.llm.replies import as_choice
+from sandbox.measure.asking import RATINGS
+from sandbox.measure.readings import expected_rating
+from tests.helpers import shared_data
+from tests.server import text_of
+
+
+def cases(reader):
+    lines = shared_data("../cases/replies.jsonl").read_text("utf-8").splitlines()
+    return [case for case in map(json.loads, lines) if case["reader"] == reader]
+
+
+def as_stored(value, kind):
+    if not isinstance(value, str):
+        return None
+    return value if kind in ("choice", "text") else json.loads(value)
+
+
+@pytest.mark.parametrize("elicit", ["text", "structured"])
+def test_no_answer_is_wrong(study, server, elicit):
+    given = {f"q{number}": case for number, case in enumerate(cases("answer"))}
+    server.script = lambda body: next(case["reply"] for name, case in given.items() if f"<{name}>" in text_of(body))
+    questions = [case["question"] | {"id": name, "text": f"<{name}>"} for name, case in given.items()]
+    survey = {"questions": questions, "elicit": elicit, "balance": False}
+    run = study(conversation=None, population__size=1, survey=survey, model__stop_early=False)
+    stored = run.table("answers").set_index("question")["value"]
+    read = {name: as_stored(stored[name], case["question"]["type"]) for name, case in given.items()}
+    assert [(case["reply"], read[name]) for name, case in given.items() if read[name] not in case["right"]] == []
+
+
+def test_no_rating_is_wrong():
+    for case in cases("judge"):
+        tokens = [{"token": text, "top_logprobs": [{"token": text, "logprob": 0}]} for text in case.get("tokens", ())]
+        reply = Reply(case.get("reply") or "".join(case["tokens"]))
+        rating = expected_rating(as_choice(reply, Choose(Prompt("", ""), RATINGS), tokens))
+        assert (None if isinstance(rating, str) else rating) in case["right"], case
+
+
+def test_no_speech_is_wrong():
+    for case in cases("speech"):
+        assert (read_line(Reply(case["reply"]), case["speaker"], [case["partner"]]).text or None) in case["right"], case
