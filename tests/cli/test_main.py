@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -45,3 +46,13 @@ def test_an_entry_point_adds_a_part(cli, monkeypatch):
     write("mine-1.dist-info/entry_points.txt", "[sandbox.judges]\nkeen = mine:judge\n")
     monkeypatch.syspath_prepend(Path.cwd())
     assert cli("score", write("t.csv", "text\nHello\n"), "--judge", "plugin:keen").table["openness"][0] == 7
+
+
+def test_a_terminal_gets_a_rounded_table_and_a_pipe_csv(study, cli, monkeypatch):
+    run = study(measure=["behavior"])
+    piped = cli("drift", run.path)
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    shown = cli("drift", run.path).out
+    assert (bool(re.search(r"\.\d{6}", piped.out)), bool(re.search(r"\.\d{6}", shown))) == (True, False)
+    assert "openness" in shown
+    assert cli("drift", run.path, "--format", "csv").out == piped.out

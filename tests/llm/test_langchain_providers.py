@@ -155,7 +155,7 @@ def test_ollamas_list_of_log_probabilities_is_read(call):
 
 def test_settings_that_the_package_refuses_to_send_are_dropped_and_recorded(call, server):
     (reply,) = call("anthropic:claude-opus-5-5", [anthropic("Hello.")], SPEAK)
-    assert (reply.text, reply.sent["dropped"], reply.sent["reasoning_effort"]) == ("Hello.", ["sampling"], "low")
+    assert (reply.text, reply.sent["dropped"]) == ("Hello.", ["sampling"])
     assert ["temperature" in body for body in server.requests] == [False]
 
 

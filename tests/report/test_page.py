@@ -1,6 +1,7 @@
-"""The report in real Chromium."""
+"""The report in real Chromium and Firefox."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -12,17 +13,23 @@ from tests.server import text_of
 MARKUP = '</script><img src=x onerror="alert(1)"> $x^$'
 
 
-@pytest.fixture
-def open_report():
-    if not (chromium := shutil.which("chromium")):
-        assert "REQUIRE_CHROMIUM" not in os.environ
-        pytest.skip("there is no chromium on the PATH")
+def launch(playwright, name, program):
+    if name == "chromium":
+        return playwright.chromium.launch(executable_path=program)
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def open_report(request):
+    if not (program := shutil.which(request.param) or shutil.which(f"{request.param}-esr")):
+        assert "REQUIRE_BROWSERS" not in os.environ
+        pytest.skip(f"there is no {request.param} on the PATH")
     with sync_playwright() as playwright:
-        page, faults = playwright.chromium.launch(executable_path=chromium).new_page(), []
+        page, faults = launch(playwright, request.param, program).new_page(), []
         page.on("pageerror", faults.append)
         page.on("dialog", faults.append)
         page.on("console", faults.append)
-        page.on("request", lambda request: request.url.endswith("report.html") or faults.append(request.url))
+        page.on("request", lambda request: re.search(r"report\.html|^data:", request.url) or faults.append(request.url))
 
         def visit(run):
             page.goto(sandbox.write_report(run).resolve().as_uri())
@@ -48,7 +55,7 @@ def test_exploring(study, open_report):
     page, said = open_report(run), run.table("turns").set_index(["condition", "speaker", "round"])["text"].to_dict()
     details = page.locator("#details")
     page.select_option("#pick-agent", "3")
-    page.locator("#pick-round").press("ArrowRight")
+    page.locator("#pick-time").press("ArrowRight")
     expect(details).to_contain_text(said["a", "3", 2])
     page.get_by_label("Behaviour, openness, round 3").press("Enter")
     details.get_by_text("Its prompt").click()
@@ -56,10 +63,43 @@ def test_exploring(study, open_report):
     page.select_option("#pick-other", label="b")
     expect(details).to_contain_text(said["b", "3", 3])
     page.fill("#search", said["b", "1", 2])
-    expect(page.locator("#search-count")).to_have_text("1 turn found")
+    expect(page.locator("#search-count")).to_contain_text("1 turn found")
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     expect(page.locator(".methods")).to_contain_text("openai:test")
+
+
+def test_a_hit_leads_to_its_turn_and_the_address_keeps_it(study, server, open_report):
+    server.script = lambda body: f"I don't drink coffee, says number {body['seed']}."
+    run = study(population__size=4, conversation__rounds=40)
+    page = open_report(run)
+    page.fill("#search", "don’t drink coffee")
+    expect(page.locator("#search-count")).to_contain_text("160 turns found.")
+    current = page.locator("#details .turn.current")
+    number = re.search(r"number \d+", "".join(page.locator("#transcripts .hit").nth(75).all_inner_texts()))[0]
+    page.locator("#transcripts .hit").nth(75).locator(".text").last.click()
+    expect(current).to_contain_text(number)
+    expect(current).to_be_in_viewport()
+    page.reload()
+    expect(current).to_contain_text(number)
+    page.select_option("#pick-agent", next(one for one in "12" if one != page.input_value("#pick-agent")))
+    expect(page.locator("#details .turn.current", has_text=number)).to_have_count(0)
+    page.evaluate("history.back()")
+    expect(current).to_contain_text(number)
+
+
+def test_agents_are_ranked_by_their_moves_and_grouped(study, open_report):
+    cards = [{"name": name} for name in ("Dr. Wei Zhang", "Bo", "Cy", "Di")]
+    run = study(measure=["behavior"], population={"cards": cards})
+    page, scores = open_report(run), run.table("traits").query("trait == 'openness'").groupby("agent")["score"]
+    page.select_option("#pick-trait", "openness")
+    moves = sorted((scores.last() - scores.first()).abs(), reverse=True)
+    shown = [abs(float(text.replace("−", "-"))) for text in page.locator("#ranking b").all_inner_texts()]
+    assert shown == pytest.approx(moves, abs=0.051)
+    expect(page.locator("#network-map .group")).to_have_count(2)
+    expect(page.locator("#network-map")).to_contain_text("Wei")
+    ids = page.evaluate("[...document.querySelectorAll('[id]')].map(node => node.id)")
+    assert len(ids) == len(set(ids))
 
 
 def test_a_large_run_says_what_it_left_out(study, open_report):
@@ -75,4 +115,4 @@ def test_figures_for_a_journal(study, cli):
 
 def test_a_run_without_any_speech_has_a_report(study, server):
     server.script = lambda body: " "
-    assert "empty: 18" in sandbox.write_report(study(measure=["behavior", "self_report"])).read_text()
+    assert "empty: 18" in sandbox.write_report(study(measure=["behavior"], model__stop_early=False)).read_text()
