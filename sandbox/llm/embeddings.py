@@ -20,11 +20,11 @@ def _load(name: str) -> tuple[Any, Any]:
     from transformers import AutoModel, AutoTokenizer
 
     from sandbox.llm.local.download import download_weights
-    from sandbox.llm.local.loading import quieten
+    from sandbox.llm.local.loading import pretrained, quieten
 
     quieten()
     download_weights(name)
-    return AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name).eval()
+    return AutoTokenizer.from_pretrained(name), pretrained(AutoModel, name).eval()
 
 
 def embed(texts: Sequence[str], name: str = DEFAULT_EMBEDDER) -> NDArray[np.float32]:

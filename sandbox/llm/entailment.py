@@ -73,14 +73,14 @@ class EntailmentBackend:
         from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
         from sandbox.llm.local.download import download_weights
-        from sandbox.llm.local.loading import best_device, best_number_type, quieten
+        from sandbox.llm.local.loading import best_device, best_number_type, pretrained, quieten
 
         quieten()
         number_type = best_number_type(device := best_device())
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(self._name, split_special_tokens=True)
             download_weights(self._name)
-            model = AutoModelForSequenceClassification.from_pretrained(self._name, dtype=getattr(torch, number_type))
+            model = pretrained(AutoModelForSequenceClassification, self._name, dtype=getattr(torch, number_type))
         except (OSError, ValueError) as error:
             fix = "Give an entailment model, such as nli:facebook/bart-large-mnli"
             raise Stopped(f"cannot load nli:{self._name} ({str(error).strip().splitlines()[0]})", fix) from None

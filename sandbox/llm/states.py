@@ -22,7 +22,7 @@ class StateReader:
         from transformers import AutoModel, AutoTokenizer
 
         from sandbox.llm.local.download import download_weights
-        from sandbox.llm.local.loading import best_device, quieten
+        from sandbox.llm.local.loading import best_device, pretrained, quieten
 
         quieten()
         self._layers, self._frame = list(layers), frame
@@ -30,7 +30,7 @@ class StateReader:
             self._tokenizer = AutoTokenizer.from_pretrained(name, split_special_tokens=True, padding_side="right")
             download_weights(name)
             # A decoder's last state is normalised, so it needs one layer more than is read.
-            model = AutoModel.from_pretrained(name, dtype=torch.float32, num_hidden_layers=max(layers) + bool(frame))
+            model = pretrained(AutoModel, name, dtype=torch.float32, num_hidden_layers=max(layers) + bool(frame))
         except (OSError, ValueError) as error:
             problem = f"cannot load {name}, which the judge needs ({str(error).strip().splitlines()[0]})"
             raise Stopped(problem, "Check the connection to the Hugging Face Hub, or give another judge") from None

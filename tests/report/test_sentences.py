@@ -2,16 +2,24 @@
 
 import html
 import re
-from itertools import count
 
 import pytest
-import yaml
 
 import sandbox
-from sandbox.scenario.ready import find_scenario
+from sandbox.personas.traits import TRAITS
 from tests.server import digest, text_of
 
-READY = ["quickstart", "survey", "wording", "deliberation", "drift", "group_size", "experiment", "instructions", "opinions"]
+READY = [
+    "quickstart",
+    "survey",
+    "wording",
+    "deliberation",
+    "drift",
+    "group_size",
+    "experiment",
+    "instructions",
+    "opinions",
+]
 
 
 def told(run, section):
@@ -29,7 +37,7 @@ def test_a_stopped_run_tells_how_far_it_got(study, server):
     server.script = lambda body: (401, "no") if server.count > 12 else None
     with pytest.raises(sandbox.Stopped):
         study("run", conversation__rounds=4, model__concurrency=1)
-    run = reported(sandbox.open_run("run"))
+    run = reported(sandbox.Run("run"))
     assert run.table("turns")["round"].max() == 2
     assert "2 of 4" in told(run, "summary")
     assert "for 4 rounds" not in told(run, "methods")
@@ -41,13 +49,16 @@ def test_each_condition_has_its_own_temperature(study):
 
 
 def test_fixed_traits_were_not_drawn_and_a_confederate_is_no_persona(study):
-    population = {"size": 4, "traits": dict.fromkeys(sandbox.TRAITS, 6), "confederates": [{"name": "Con", "lines": ["Hi."]}]}
-    methods = told(reported(study(population=population)), "methods")
+    population = {"size": 4, "traits": dict.fromkeys(TRAITS, 6)}
+    interventions = [{"round": 1, "confederate": {"name": "Con", "says": ["Hi."]}}]
+    methods = told(reported(study(population=population, interventions=interventions)), "methods")
     assert ("4 personas" in methods, "correlated" in methods, "confederate" in methods) == (True, False, True)
 
 
 def test_losses_come_first(study, server):
-    server.script = lambda body: (400, "content_filter") if "tok" in text_of(body) and digest(text_of(body)) % 2 else None
+    server.script = lambda body: (
+        (400, "content_filter") if "tok" in text_of(body) and digest(text_of(body)) % 2 else None
+    )
     run = reported(study(measure=["behavior"], model__stop_early=False))
     scores = run.table("traits")["score"]
     assert f"{scores.isna().sum()} of {len(scores)}" in told(run, "summary")[:300]

@@ -49,9 +49,11 @@ class Adapters:
         from peft import PeftModel
         from safetensors import SafetensorError
 
+        from sandbox.llm.local.loading import LOADING
+
         self._active = None
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with LOADING, warnings.catch_warnings(action="ignore"):
                 if self._peft is None:
                     self._peft = PeftModel.from_pretrained(self._model, folder, adapter_name=name)
                 else:

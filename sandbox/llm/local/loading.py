@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Event
+from threading import Event, Lock
 from typing import Any
 
 import torch
@@ -17,6 +17,9 @@ from sandbox.llm.local.download import download_weights
 from sandbox.llm.local.packed import PackedNetwork, can_pack
 from sandbox.llm.local.plain import PlainNetwork
 from sandbox.llm.local.vocabulary import Vocabulary
+
+LOADING = Lock()
+"""Transformers patches torch for the whole process while it builds a model, so only one is built at a time."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ def load_weights(name: str, number_type: str | None, compact: bool = False) -> t
         dtype = config.dtype if compact else getattr(torch, number_type)
         if not _quantization(config):  # That may need a package, which is better learnt before the download.
             download_weights(source)
-        model = AutoModelForCausalLM.from_pretrained(source, dtype=dtype, trust_remote_code=False).to(device)
+        model = pretrained(AutoModelForCausalLM, source, dtype=dtype).to(device)
     except ImportError as error:
         raise _missing_package(name, error) from None
     except (OSError, ValueError) as error:
@@ -63,6 +66,11 @@ def load_weights(name: str, number_type: str | None, compact: bool = False) -> t
         compute_in_float32(model)
     identity = {"revision": getattr(config, "_commit_hash", None), "number_type": number_type, "device": device.type}
     return model, tokenizer, identity
+
+
+def pretrained(kind: Any, name: str, **options: Any) -> Any:
+    with LOADING:
+        return kind.from_pretrained(name, trust_remote_code=False, **options)
 
 
 def _quantization(config: Any) -> Any:
