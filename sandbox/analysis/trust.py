@@ -101,8 +101,12 @@ def trust(
         reasons = dict.fromkeys(
             [f"no split halves: {halves.reason}" if halves.reason else "", str(row["reason"] or "")]
         )
-        found.append(row | {"verdict": "; ".join(_doubts(row, rows)), "reason": "; ".join(filter(None, reasons))})
-    return pd.DataFrame(found, columns=[*KEYS, *_COLUMNS]).fillna({"judge": "", "people": ""})
+        found.append(
+            {"judge": "", "people": ""}
+            | row
+            | {"verdict": "; ".join(_doubts(row, rows)), "reason": "; ".join(filter(None, reasons))}
+        )
+    return pd.DataFrame(found, columns=[*KEYS, *_COLUMNS])
 
 
 def _kind(method: str) -> str:

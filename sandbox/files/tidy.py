@@ -101,7 +101,7 @@ class _Columns:
         end = len(rows)
         while end > 2 and self._is_note(rows[end - 1], is_apart=True):
             end -= 1
-        is_apart = False
+        is_apart = self._is_fragment(rows[-1])
         for above, row in pairwise(rows[end - 1 :]):
             if is_apart := self._is_note(row, is_apart or self._is_apart(above, row)):
                 yield row.line
@@ -111,6 +111,12 @@ class _Columns:
 
     def _is_apart(self, above: Row, row: Row) -> bool:
         return _gap(above, row) > max(self._spacing, 1)
+
+    def _is_fragment(self, row: Row) -> bool:
+        """A note that runs over several cells: mostly empty, the first too, with a phrase where numbers belong."""
+        columns = filled(row)
+        has_phrase = any(len(row.cells[column].split()) > 1 for column in self._numeric & columns)
+        return has_phrase and min(self._named) not in columns and 2 * len(columns) <= len(self._named)
 
     def _is_note(self, row: Row, is_apart: bool) -> bool:
         column, *others = sorted(filled(row))

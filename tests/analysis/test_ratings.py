@@ -48,7 +48,8 @@ def test_ratings_of_every_turn_give_their_own_slope(run, cli):
 
 def test_a_judge_that_the_raters_contradict_is_marked(run):
     assert sandbox.Drift(run).table("trust")["verdict"].str.contains(UNCHECKED).all()
-    sheet, scores = sandbox.rating_sheet(run), run.table("traits").merge(run.table("turns")[["agent", "round", "text"]])
+    said = run.table("turns")[["speaker", "round", "text"]].rename(columns={"speaker": "agent"})
+    sheet, scores = sandbox.rating_sheet(run), run.table("traits").merge(said)
     for trait, column in zip(TRAITS, sheet.columns[2:], strict=True):
         judged = sheet["text"].map(scores[scores["trait"] == trait].set_index("text")["score"])
         sheet[column] = 8 - judged if trait == "openness" else judged
@@ -78,6 +79,7 @@ def test_split_halves_are_stepped_up():
     scores = pd.DataFrame({"agent": np.arange(100) // 2, "round": np.arange(100) % 2, "score": halves.ravel()})
     rows = with_halves(scores.assign(condition="a", replicate=1, method="behavior", trait="t"), {})
     r = np.corrcoef(halves.T)[0, 1]
+    rows = rows.astype({"replicate": "category", "agent": "category"})
     assert split_half(rows).value == pytest.approx(2 * r / (1 + r))
 
 

@@ -55,7 +55,7 @@ def test_a_stray_cell_takes_no_memory():
 )
 def test_networks(study, name, size, ties):
     run = study(network={"file": case(name)}, conversation__rounds=1)
-    assert (len(run.table("agents")), len(run.table("edges").query("round == round.min()"))) == (size, ties)
+    assert (len(run.table("agents")), len(run.table("edges"))) == (size, ties)
 
 
 def test_igraphs_nodes_are_matched_by_name(study):

@@ -26,9 +26,8 @@ def open_report(request):
         pytest.skip(f"there is no {request.param} on the PATH")
     with sync_playwright() as playwright:
         page, faults = launch(playwright, request.param, program).new_page(), []
-        page.on("pageerror", faults.append)
-        page.on("dialog", faults.append)
-        page.on("console", faults.append)
+        for event in ("pageerror", "dialog", "console"):
+            page.on(event, lambda fault: faults.append(fault))
         page.on("request", lambda request: re.search(r"report\.html|^data:", request.url) or faults.append(request.url))
 
         def visit(run):
@@ -71,7 +70,7 @@ def test_exploring(study, open_report):
 
 def test_a_hit_leads_to_its_turn_and_the_address_keeps_it(study, server, open_report):
     server.script = lambda body: f"I don't drink coffee, says number {body['seed']}."
-    run = study(population__size=4, conversation__rounds=40)
+    run = study(population__size=4, conversation__rounds=40, conversation__group_size=2)
     page = open_report(run)
     page.fill("#search", "don’t drink coffee")
     expect(page.locator("#search-count")).to_contain_text("160 turns found.")
@@ -90,7 +89,7 @@ def test_a_hit_leads_to_its_turn_and_the_address_keeps_it(study, server, open_re
 
 def test_agents_are_ranked_by_their_moves_and_grouped(study, open_report):
     cards = [{"name": name} for name in ("Dr. Wei Zhang", "Bo", "Cy", "Di")]
-    run = study(measure=["behavior"], population={"cards": cards})
+    run = study(measure=["behavior"], population={"cards": cards}, conversation__group_size=2)
     page, scores = open_report(run), run.table("traits").query("trait == 'openness'").groupby("agent")["score"]
     page.select_option("#pick-trait", "openness")
     moves = sorted((scores.last() - scores.first()).abs(), reverse=True)
@@ -115,4 +114,6 @@ def test_figures_for_a_journal(study, cli):
 
 def test_a_run_without_any_speech_has_a_report(study, server):
     server.script = lambda body: " "
-    assert "empty: 18" in sandbox.write_report(study(measure=["behavior"], model__stop_early=False)).read_text()
+    assert (
+        "18 of 18: 18 empty" in sandbox.write_report(study(measure=["behavior"], model__stop_early=False)).read_text()
+    )

@@ -2,30 +2,45 @@
 
 import html
 import re
+from contextlib import nullcontext
 
 import pytest
 
 import sandbox
 from sandbox.personas.traits import TRAITS
+from sandbox.scenario.design import ready_scenarios
 from tests.server import digest, text_of
 
-READY = [
-    "quickstart",
-    "survey",
-    "wording",
-    "deliberation",
-    "drift",
-    "group_size",
-    "experiment",
-    "instructions",
-    "opinions",
-]
+SMALLER = {"drift": {"population.size": 4, "conversation.rounds": 2, "network": "complete"}}
+TOLD = {
+    "deliberation": ("moderator", "2 waves"),
+    "wording": ("split ballot", "conjoint"),
+    "drift": ("remind", "placebo"),
+}
 
 
 def told(run, section):
     page = (run.path / "report.html").read_text("utf-8")
     part = re.search(rf'(?s)<section id="{section}">(.*?)</section>', page)[1]
     return " ".join(html.unescape(re.sub("<[^>]*>", " ", part)).split())
+
+
+def ready_run(name, fate, server):
+    """Run one replicate on the test server."""
+    model = {"id": "openai:test", "base_url": server.url, "retries": 0, "on_failure": "skip", "stop_early": False}
+    changes = {"model": model, "replicates": 1} | SMALLER.get(name, {})
+    if name == "experiment":  # The test server cannot tell toxic lines from others.
+        changes["measure"] = ["behavior"]
+    if name == "drift":
+        changes |= {"conditions.regenerate.remedies.regenerate.judge": model | {"id": "openai:other"}}
+    server.keep = False
+    if fate == "half failing":
+        server.script = lambda body: (500, "down") if digest(text_of(body), body.get("seed")) % 2 else None
+    if fate == "stopped":
+        server.script = lambda body: (401, "no") if server.count > 40 else None
+    with pytest.raises(sandbox.Stopped) if fate == "stopped" else nullcontext():
+        sandbox.run_study(name, "run", overrides=changes, report=False, progress=False)
+    return sandbox.Run("run")
 
 
 def reported(run):
@@ -62,3 +77,25 @@ def test_losses_come_first(study, server):
     run = reported(study(measure=["behavior"], model__stop_early=False))
     scores = run.table("traits")["score"]
     assert f"{scores.isna().sum()} of {len(scores)}" in told(run, "summary")[:300]
+
+
+@pytest.mark.parametrize("fate", ["finished", "stopped", "half failing"])
+@pytest.mark.parametrize("name", ready_scenarios())
+def test_a_ready_study_is_told_as_it_went(name, fate, server):
+    run = reported(ready_run(name, fate, server))
+    summary, methods = told(run, "summary"), told(run, "methods")
+    turns, answers, scores = map(run.table, ("turns", "answers", "traits"))
+    assert ("is not finished" in summary) == ("stopped" in methods) == (fate == "stopped")
+    assert ("No value was missing" in methods) == (fate == "finished")
+    if fate == "half failing":
+        status = run.table("calls")["status"]
+        assert summary.startswith("In brief Much is missing")
+        assert f"failed ({status.eq('failed').sum():,} of {len(status):,})" in summary
+    if read := answers["value"].notna().sum():
+        assert f"{read:,} survey answers could be read" in summary
+    if len(turns):
+        assert f"talked for {turns['round'].max()} round" in methods
+    if len(said := scores.query("method == 'behavior'")["score"]) and fate == "half failing":
+        assert f"behaviour scores are missing ({said.isna().sum():,} of {len(said):,}" in summary
+    if fate == "finished":
+        assert all(word in methods for word in TOLD.get(name, ()))
