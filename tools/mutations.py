@@ -1,0 +1,81 @@
+"""Plant faults that would change a published number, one at a time in a copy, and see that a test fails for each.
+
+Usage: python -m tools.mutations
+"""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[1]
+_TESTS_FAILED = 1
+
+
+class Fault(NamedTuple):
+    file: str
+    right: str
+    wrong: str
+    tests: str
+
+
+FAULTS = {
+    "erosion's sign": Fault(
+        "analysis/slopes.py", 'slope(rows, -rows["pole"])', 'slope(rows, rows["pole"])', "analysis/test_drift_values.py"
+    ),
+    "a contrast's sign": Fault(
+        "analysis/contrasts.py", "difference(*ratios)", "difference(*reversed(ratios))", "analysis/test_drift_values.py"
+    ),
+    "a wave change's sign": Fault(
+        "analysis/waves.py",
+        "after[outcome] - before[outcome]",
+        "before[outcome] - after[outcome]",
+        "analysis/test_effects.py",
+    ),
+    "no correction": Fault(
+        "analysis/intervals.py", 'multipletests(tested, method="holm")[1]', "tested", "analysis/test_intervals.py"
+    ),
+    "unweighted means": Fault(
+        "analysis/outcomes.py",
+        "    return table.mul(weights,",
+        "    weights = weights**0\n    return table.mul(weights,",
+        "analysis/test_comparison.py",
+    ),
+    "unweighted powered estimates": Fault(
+        "analysis/powered.py",
+        "    own_weights = weights if",
+        "    own_weights = weights = weights**0 if",
+        "analysis/test_powered.py",
+    ),
+    "wouldn't as would": Fault(
+        "packs/en/words/reading.yaml", "i(?:'d| would|", "i(?:'d| would| wouldn't|", "survey/test_reading.py"
+    ),
+    "money forgotten on resume": Fault(
+        "study/runner.py", "Budget(execution.max_cost, run.spent())", "Budget(execution.max_cost)", "store/test_log.py"
+    ),
+    "no check of the prompt": Fault(
+        "store/log.py", "if any(found[0] == storable(", "if any(found[0] or storable(", "store/test_log.py"
+    ),
+}
+
+
+def is_caught(fault: Fault) -> bool:
+    with TemporaryDirectory() as folder:
+        for name in ("sandbox", "tests", "analysis", "scenarios", "personas"):
+            shutil.copytree(ROOT / name, Path(folder, name))
+        shutil.copy(ROOT / "pyproject.toml", folder)
+        file = Path(folder, "sandbox", fault.file)
+        if fault.right not in (text := file.read_text("utf-8")):
+            raise SystemExit(f"{fault.file} no longer holds {fault.right!r}")
+        file.write_text(text.replace(fault.right, fault.wrong, 1), "utf-8")
+        command = [sys.executable, "-m", "pytest", "-xq", "--tb=no", f"tests/{fault.tests}"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    print(*(line for line in done.stdout.splitlines() if line.startswith("FAILED")))
+    return done.returncode == _TESTS_FAILED
+
+
+if __name__ == "__main__":
+    missed = [name for name, fault in FAULTS.items() if not is_caught(fault)]
+    sys.exit(f"No test fails for: {', '.join(missed)}" if missed else 0)
