@@ -99,9 +99,12 @@ def _read_listed(path: Path) -> nx.MultiGraph:
             columns = [names.index(name) for name in (*ends, "weight") if name in names]
             grid = find_table(rows[position:], str(path), ends) if len(names) > 2 else Grid(names, rows[position + 1 :])
             return _from_rows([Row(line, [[*cells, ""][at] for at in columns]) for line, cells in grid.rows], path)
-    if len(rows) > 2 and rows[0].cells[1:] == [row.cells[0] for row in rows[1:]]:
+    names = [row.cells[0] for row in rows[1:]]
+    # A symmetric matrix without names also has a first row that equals its first column.
+    is_named = len(set(names)) == len(names) > 1
+    if is_named and rows[0].cells[1:] == names and not readings(rows[0].cells[0]):
         return _from_matrix(rows, path)
-    if len(rows) > 2 and [cell for cell in rows[0].cells if cell] == [row.cells[0] for row in rows[1:]]:
+    if is_named and [cell for cell in rows[0].cells if cell] == names:
         return _from_matrix([Row(rows[0].line, ["", *filter(None, rows[0].cells)]), *rows[1:]], path)
     if matrix := _with_names(rows):
         return _from_matrix(matrix, path)

@@ -6,6 +6,7 @@ import pytest
 
 import sandbox
 from sandbox.errors import SandboxWarning
+from sandbox.files.graphs import read_graph
 from sandbox.scenario.population import PopulationSpec
 from tests.helpers import shared_data, write
 
@@ -74,3 +75,8 @@ def test_what_yaml_cuts_off_is_named_with_its_line():
 def test_qualtrics_files_are_read(cli, name):
     assert cli("import-qsf", case(name), "-o", "s.yaml").code == 0
     assert sandbox.load_scenario("s.yaml")
+
+
+@pytest.mark.parametrize("text", ["0,2,3,5\n2,0,0,0\n3,0,0,0\n5,0,0,0", ",1,1,1\n1,,0,0\n1,0,,0\n1,0,0,"])
+def test_a_symmetric_matrixs_first_row_is_no_header(text):
+    assert list(read_graph(write("ties.csv", text)).edges) == [("1", "2"), ("1", "3"), ("1", "4")]

@@ -86,7 +86,8 @@ def test_a_ready_study_is_told_as_it_went(name, fate, server):
     summary, methods = told(run, "summary"), told(run, "methods")
     turns, answers, scores = map(run.table, ("turns", "answers", "traits"))
     assert ("is not finished" in summary) == ("stopped" in methods) == (fate == "stopped")
-    assert ("No value was missing" in methods) == (fate == "finished")
+    lost = scores["score"].isna().any() or answers["missing_reason"].isin(["failed", "unreadable"]).any()
+    assert ("No value was missing" in methods) == (fate == "finished" and not lost)
     if fate == "half failing":
         status = run.table("calls")["status"]
         assert summary.startswith("In brief Much is missing")
