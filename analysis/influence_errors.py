@@ -89,7 +89,7 @@ def simulate(world: World, random: np.random.Generator) -> pd.DataFrame:
         score = position + random.normal(0, world.noise, size) + random.normal(0, world.shared_noise, size)[group]
         scores, seats = [*scores, score], [*seats, group]
     rounds, agents = np.indices((world.rounds + 1, size))
-    columns: dict[str, np.ndarray] = {"round": rounds, "agent": agents, "conversation": seats, "score": scores}
+    columns = {"round": rounds, "agent": agents, "conversation": np.array(seats), "score": np.array(scores)}
     return pd.DataFrame({name: np.ravel(values) for name, values in columns.items()})
 
 

@@ -144,7 +144,7 @@ def _three_ways(sides: Sequence[pd.DataFrame], ratio: Callable[[pd.DataFrame], R
 
 def rater_agreement(turns: pd.DataFrame, ratings: pd.DataFrame, between_raters: bool = True) -> pd.DataFrame:
     """Return, over the rated turns, r and the mean absolute gap of each judge with the raters, and between raters."""
-    pairs = []
+    pairs: list[tuple[str, str, pd.DataFrame, pd.DataFrame]] = []
     for method, rows in turns[turns["rating"].notna()].groupby("method", sort=False):
         sides = (rows.pivot(index="id", columns="trait", values=name) for name in ("score", "rating"))
         pairs += [(method, RATERS, *sides)] if method != NO_JUDGE else []
