@@ -39,7 +39,19 @@ def read_graph(path: Path) -> nx.Graph:
             )
     if not graph:
         raise InputError("the network has no nodes", "Add its ties", str(path))
+    _warn_of_doubts(graph, path)
     return graph
+
+
+def _warn_of_doubts(graph: nx.Graph, path: Path) -> None:
+    """Ids that differ only in case may be meant to, as in a panel's codes, so they are not merged."""
+    spellings: dict[str, str] = {}
+    for node in graph:
+        if (other := spellings.setdefault(fold(node), node)) != node:
+            warn(f"{path}: {other!r} and {node!r} are read as two people. If they are one, spell them alike.")
+            break
+    if not graph.number_of_edges():
+        warn(f"{path}: the network has people but no ties. A tie needs both of its ends in one row.")
 
 
 def _read_marked_up(path: Path) -> nx.Graph:

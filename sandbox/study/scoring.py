@@ -91,4 +91,6 @@ def read_ratings(
     rescaled = ratings.dropna(how="any" if complete else "all")
     if rescaled.empty:
         raise InputError("no text has its ratings", "Fill them in", where(table))
+    if (blank := table[wording][rescaled.index].eq("")).any():
+        raise InputError("this row has ratings but no text", "Add it, or delete the row", where(table, blank.idxmax()))
     return rescaled.groupby(table[wording].rename("text"), sort=False).mean().reset_index()

@@ -7,7 +7,7 @@ import pytest
 
 from sandbox import load_persona
 from sandbox.analysis.drift import read_traits
-from sandbox.errors import InputError
+from sandbox.errors import InputError, SandboxWarning
 from sandbox.files.graphs import read_graph
 from sandbox.personas.respondents import read_respondents
 from tests.helpers import shared_data, write
@@ -98,6 +98,15 @@ def test_edge_lists(text):
 def test_real_networks(name, size):
     graph = read_graph(shared_data(name))
     assert (len(graph), graph.number_of_edges()) == size
+
+
+@pytest.mark.parametrize(
+    ("ties", "doubt"),
+    [("ANN,Bo\nAnn,Cy\n", "'ANN' and 'Ann' are read as two"), (",Bo\n,Cy\n", "no ties")],
+)
+def test_a_doubtful_network_is_warned_of(ties, doubt):
+    with pytest.warns(SandboxWarning, match=doubt):
+        read_graph(write("ties.csv", f"source,target\n{ties}"))
 
 
 def test_timed_contacts_are_not_taken_for_ties():

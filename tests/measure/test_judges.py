@@ -36,6 +36,11 @@ def test_personage_reads_as_it_is():
     assert len(sandbox.read_ratings(shared_data("personage_dev/predefinedParams.tab"), complete=True)) == 160
 
 
+def test_ratings_without_a_text_are_not_pooled():
+    with pytest.raises(sandbox.InputError, match=r"rated\.csv:3: this row has ratings but no text"):
+        sandbox.read_ratings(write("rated.csv", "id,text,openness\n1,Hello.,2\n2,,7\n3,,1\n4,Bye.,3\n"))
+
+
 def test_saying_yes_to_everything_is_no_trait():
     inventory = load_inventory()
     assert set(balanced_readings(inventory, dict.fromkeys(inventory.items, 2.5)).values()) == {0}
