@@ -84,10 +84,14 @@ class Requests:
         return Generate(self._prompt(snapshot, shown, user), self._spec.max_tokens, schema=schema)
 
     def again(self, first: Prompt, reply: str, shown: Shown, stated: bool) -> Generate:
-        """Return the second ask, by schema. It repeats the options and the instruction, but not the question."""
-        bare = replace(shown, text="")
-        request = self.stated(None, bare) if stated else self.generate(None, bare, structured=True)
-        return replace(request, prompt=second_prompt(first, reply, self.templates, request.prompt.user))
+        """Return the second ask, by schema.
+
+        It restates an answer that was already drawn, so it is not drawn again. Sampled, or without the question, a
+        small model's second answer often contradicts its first.
+        """
+        request = self.stated(None, shown) if stated else self.generate(None, shown, structured=True)
+        prompt = second_prompt(first, reply, self.templates, request.prompt.user)
+        return replace(request, prompt=prompt, temperature=0.0)
 
     def _lettered(self, template: str, shown: Shown) -> str:
         options = [(mark, self._wording.listed(shown.item, one)) for mark, one in self.marked(shown).items()]

@@ -1,9 +1,11 @@
 """The collected replies, from a server that repeats itself when it is asked again."""
 
 import json
+import re
 
 import pytest
 
+import sandbox
 from sandbox.engine.spoken import read_line
 from sandbox.llm.interface import Choose, Prompt, Reply
 from sandbox.llm.replies import as_choice
@@ -47,3 +49,20 @@ def test_no_rating_is_wrong():
 def test_no_speech_is_wrong():
     for case in cases("speech"):
         assert (read_line(Reply(case["reply"]), case["speaker"], [case["partner"]]).text or None) in case["right"], case
+
+
+def test_a_second_ask_restates_the_answer_and_does_not_draw_a_new_one(study, server):
+    asked = []
+
+    def script(body):
+        asked.append((body["temperature"], body["messages"][-1]["content"]))
+        return '{"answer": "No"}' if len(body["messages"]) > 2 else "I never had one, you know."
+
+    server.script = script
+    question = {"id": "dog", "type": "choice", "text": "Do you have a dog?", "options": ["Yes", "No"]}
+    run = study(conversation=None, population__size=1, survey={"questions": [question], "elicit": "text"})
+    assert [temperature for temperature, text in asked if question["text"] in text] == [0.8, 0]
+    assert list(run.table("answers")["value"]) == ["No"]
+    page = sandbox.write_report(run).read_text("utf-8")
+    assert re.search(r"temperature 0\.8[,)]", page)
+    assert "asked for once more" in page

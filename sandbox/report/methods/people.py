@@ -97,6 +97,8 @@ def models(record: Record) -> Iterator[str]:
             parts.setdefault(models_of(calls, list(record.settings["model"]["extra"])), []).append(part)
     for told, own in parts.items():
         yield f"{listed(own)} came from {told}"
+    if record.values("SELECT 1 FROM calls WHERE second_ask LIMIT 1"):
+        yield "a reply that could not be read was shown to the model and asked for once more"
 
 
 def models_of(calls: Sequence[Calls], extra: Sequence[str] = ()) -> str:

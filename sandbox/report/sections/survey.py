@@ -108,11 +108,8 @@ def _question(
         simulated, people = share_tables(item, given, humans)
         named = people.rename(columns=lambda name: "People" if simulated.shape[1] == 1 else f"People, {name}")
         numbers = pd.concat([simulated, named], axis=1).map(percent).reset_index(names="Answer", allow_duplicates=True)
-        numbers.loc[len(numbers)] = [
-            "n",
-            *given.groupby("series", sort=False).size(),
-            *(len(humans[name]) for name in people),
-        ]
+        sizes = [*given.groupby("series", sort=False).size(), *(len(humans[name]) for name in people)]
+        numbers.loc[len(numbers)] = ["n", *map(str, sizes)]
         if position > MOST_DRAWN:
             yield table(item.id, caption, numbers)
             return
