@@ -45,7 +45,7 @@ def talk(address, model, people, rounds):
     conversation = {"topic": TOPIC, "rounds": rounds, "group_size": 3}
     turns = run(address, model, people, conversation=conversation, network={"kind": "complete"}).table("turns")
     for turn in turns.itertuples():
-        print(f"{turn.agent} [{turn.status}, trimmed: {turn.trimmed}, narration: {turn.narration}] {turn.text}")
+        print(f"{turn.speaker} [{turn.status}, trimmed: {turn.trimmed}, narration: {turn.narration}] {turn.text}")
     spoken = turns.query("status == 'ok'")["text"]
     assert not spoken.str.contains(rf"(?:{'|'.join(NAMES)}):|[*(\[]", case=False).any()
     assert not spoken.str.contains(THOUGHT).any()
