@@ -55,7 +55,7 @@ def talk(address, model, people, rounds):
 def survey(address, model, people, questions):
     done = run(address, model, people, survey={"questions": QUESTIONS[:questions]})
     answers = done.table("answers")
-    print(answers[["agent", "question", "status", "value"]].to_csv(index=False))
+    print(answers[["agent", "question", "missing_reason", "value"]].to_csv(index=False))
     assert not answers["value"].dropna().astype(str).str.contains(THOUGHT).any()
     return answers, [json.loads(sent) for sent in done.table("calls")["sent"]]
 
@@ -85,7 +85,7 @@ def test_24_turns(address):
 
 def test_30_answers(address):
     answers, _ = survey(address, {"id": "ollama:smollm3"}, people=6, questions=5)
-    assert (len(answers), answers["status"].eq("ok").mean() >= 0.95) == (30, True)
+    assert (len(answers), answers["value"].notna().mean() >= 0.95) == (30, True)
 
 
 def test_6_turns_after_thought(address):
@@ -95,5 +95,5 @@ def test_6_turns_after_thought(address):
 
 def test_6_answers_after_thought(address):
     answers, sent = survey(address, {"id": "ollama:smollm3-think", "reasoning": "low"}, people=2, questions=3)
-    assert list(answers["status"]) == ["ok"] * 6
+    assert list(answers["value"].notna()) == [True] * 6
     assert any(one.get("thought") for one in sent)
