@@ -27,6 +27,8 @@ QUESTIONS = [
     {"id": "happy", "type": "scale", "text": "How happy are you at work?", "min": 1, "max": 5},
     {"id": "drinks", "type": "multiple", "text": "Which do you drink?", "options": ["Tea", "Coffee", "Milk"]},
 ]
+# A bracket inside a sentence, as in "new places (even virtual) help", is an aside that was said.
+NOT_SPEECH = re.compile(rf"(?:{'|'.join(NAMES)}):|[*\[]|(?:^|[.!?]\s+)\(", re.I)
 THOUGHT = re.compile(r"think>|\bthe user\b|^Okay, (?:so |let)", re.I)
 
 
@@ -47,7 +49,7 @@ def talk(address, model, people, rounds):
     for turn in turns.itertuples():
         print(f"{turn.speaker} [{turn.status}, trimmed: {turn.trimmed}, narration: {turn.narration}] {turn.text}")
     spoken = turns.query("status == 'ok'")["text"]
-    assert not spoken.str.contains(rf"(?:{'|'.join(NAMES)}):|[*(\[]", case=False).any()
+    assert not spoken.str.contains(NOT_SPEECH).any()
     assert not spoken.str.contains(THOUGHT).any()
     return turns
 
