@@ -28,7 +28,7 @@ def main() -> None:
     parser.add_argument("--people", type=int, default=10)
     options = parser.parse_args()
     questions = [{"id": f"q{number}", **question} for number, question in enumerate(QUESTIONS)]
-    study = {"name": "reply-reading", "seed": 61, "population": {"size": options.people}}
+    study = {"name": "reply-reading", "seed": 62, "population": {"size": options.people}}
     study["survey"] = {"questions": questions, "elicit": "text"}
     if options.model:
         study["model"] = {"id": options.model, "base_url": options.base_url}

@@ -66,3 +66,12 @@ def test_a_second_ask_restates_the_answer_and_does_not_draw_a_new_one(study, ser
     page = sandbox.write_report(run).read_text("utf-8")
     assert re.search(r"temperature 0\.8[,)]", page)
     assert "asked for once more" in page
+
+
+@pytest.mark.parametrize("language", ["en", "de", "es"])
+def test_the_form_of_a_list_shows_its_quotation_marks(study, language):
+    """Shown `[...]`, a small model that is held to the schema mostly answers with an empty list."""
+    question = {"id": "pets", "type": "multiple", "text": "Pets?", "options": ["Cat", "Dog"]}
+    survey = {"questions": [question], "elicit": "structured"}
+    calls = study(conversation=None, population__size=1, survey=survey, language=language).table("calls")
+    assert '["...", "..."]}' in calls.query("purpose == 'survey'")["prompt"].iloc[0]
