@@ -3,11 +3,13 @@
 Usage: python -m analysis.reply_reading [--out DIR] [--model ID] [--base-url URL] [--people 10]
 """
 
+from typing import Any
+
 import sandbox
 from analysis.studies import arguments, show
 
 AGREEMENT = ["Strongly disagree", "Disagree", "Neither agree nor disagree", "Agree", "Strongly agree"]
-QUESTIONS = [
+QUESTIONS: list[dict[str, Any]] = [
     {"type": "choice", "text": "Do you own a bicycle?", "options": ["Yes", "No"]},
     {"type": "choice", "text": "How do you usually travel?", "options": ["Car", "Bus", "Train", "On foot"]},
     {"type": "choice", "text": "Most people can be trusted.", "options": AGREEMENT},
@@ -28,7 +30,7 @@ def main() -> None:
     parser.add_argument("--people", type=int, default=10)
     options = parser.parse_args()
     questions = [{"id": f"q{number}", **question} for number, question in enumerate(QUESTIONS)]
-    study = {"name": "reply-reading", "seed": 62, "population": {"size": options.people}}
+    study: dict[str, Any] = {"name": "reply-reading", "seed": 62, "population": {"size": options.people}}
     study["survey"] = {"questions": questions, "elicit": "text"}
     if options.model:
         study["model"] = {"id": options.model, "base_url": options.base_url}

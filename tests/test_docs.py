@@ -58,4 +58,4 @@ def test_links_lead_somewhere(page):
     for file, heading in re.findall(r"\]\(([\w./]*)#?([\w-]*)\)", page.read_text()):
         target = page.parent / file if file else page
         assert target.exists()
-        assert not heading or f"# {heading.replace('-', ' ')}\n" in target.read_text().lower()
+        assert not heading or f"#-{heading}\n" in target.read_text().lower().replace(" ", "-")

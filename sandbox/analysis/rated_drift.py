@@ -146,8 +146,8 @@ def rater_agreement(turns: pd.DataFrame, ratings: pd.DataFrame, between_raters: 
     """Return, over the rated turns, r and the mean absolute gap of each judge with the raters, and between raters."""
     pairs: list[tuple[str, str, pd.DataFrame, pd.DataFrame]] = []
     for method, rows in turns[turns["rating"].notna()].groupby("method", sort=False):
-        sides = (rows.pivot(index="id", columns="trait", values=name) for name in ("score", "rating"))
-        pairs += [(method, RATERS, *sides)] if method != NO_JUDGE else []
+        judged, rated = (rows.pivot(index="id", columns="trait", values=name) for name in ("score", "rating"))
+        pairs += [(method, RATERS, judged, rated)] if method != NO_JUDGE else []
     sheets = {
         rater: rows.pivot(index="id", columns="trait", values="rating")
         for rater, rows in ratings.groupby("rater", sort=False)

@@ -14,7 +14,8 @@ from sandbox.llm.spec import ModelSpec
 FIRST_OF_A_MODEL = 24
 """A model is given up if this many requests bring no usable reply at all."""
 FIRST_OF_A_KIND, TOO_MANY_OF_A_KIND = 20, 14
-_AT_ONCE_ON_TRIAL = 6
+_AT_ONCE_ON_TRIAL = 3
+"""Each may have a second ask in flight too, and a kind that fails is left within 30 requests."""
 # These befall single prompts, and one respondent's or one question's calls can come first.
 _NOT_THE_MODELS_FAULT = (Status.FILTERED, Status.FAILED)
 _SENTENCE_END = re.compile(r"[.!?…](?:\W|$)|[。！？]")
