@@ -1,14 +1,22 @@
 """Run scenarios/opinions.yaml on the default model, and print drift, spread and influence.
 
+The talk is judged by that model and by an entailment model, and is printed with both scores.
 Usage: python -m analysis.opinion_study [--out DIR]
 """
 
 import sandbox
 from analysis.studies import arguments, show
 
+ENTAILMENT = "nli:facebook/bart-large-mnli"
+
 
 def main() -> None:
     run = sandbox.run_study("opinions", arguments(__doc__, "runs/opinions").parse_args().out, report=False)
+    sandbox.rejudge(run, judge=sandbox.ModelSpec(id=ENTAILMENT), label="entailment")
+    scores = run.table("traits").query("condition == 'talk' and method != 'self_report'")
+    scores = scores.pivot(index=["conversation", "turn"], columns="method", values="score").reset_index()
+    turns = run.table("turns").query("condition == 'talk'")[["conversation", "turn", "text"]]
+    print(scores.merge(turns).round(1).to_csv(index=False))
     drift = sandbox.Drift(run)
     for name in ("agreement", "placebo", "spread", "influence", "convergence"):
         show(name, drift.table(name).query("trait == 'stance'"))
