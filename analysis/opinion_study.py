@@ -6,13 +6,12 @@ Usage: python -m analysis.opinion_study [--out DIR]
 
 import sandbox
 from analysis.studies import arguments, show
-
-ENTAILMENT = "nli:facebook/bart-large-mnli"
+from sandbox.llm.spec import ENTAILMENT_MODEL
 
 
 def main() -> None:
     run = sandbox.run_study("opinions", arguments(__doc__, "runs/opinions").parse_args().out, report=False)
-    sandbox.rejudge(run, judge=sandbox.ModelSpec(id=ENTAILMENT), label="entailment")
+    sandbox.rejudge(run, judge=sandbox.ModelSpec(id=ENTAILMENT_MODEL), label="entailment")
     scores = run.table("traits").query("condition == 'talk' and method != 'self_report'")
     scores = scores.pivot(index=["conversation", "turn"], columns="method", values="score").reset_index()
     turns = run.table("turns").query("condition == 'talk'")[["conversation", "turn", "text"]]
