@@ -100,3 +100,30 @@ def test_a_ready_study_is_told_as_it_went(name, fate, server):
         assert f"behaviour scores are missing ({said.isna().sum():,} of {len(said):,}" in summary
     if fate == "finished":
         assert all(word in methods for word in TOLD.get(name, ()))
+
+
+@pytest.mark.parametrize("placebo", [True, False])
+def test_a_lone_construct_that_moves_one_way_is_told(study, server, placebo):
+    """Both poles rise by a point a round, so their erosion cancels."""
+
+    def rising(body):
+        prompt = text_of(body)
+        if "spoken words" in prompt:
+            return f"I like zebra {digest(prompt)}."
+        if "PERSON" in prompt:
+            level = 2 + prompt.count("zebra") // 2 + digest(prompt) % 2
+        else:  # An anchor person.
+            level = 6 if "well: supports" in prompt else 2
+        return str(level if "supports" in re.findall(r'"(.*)"', prompt)[-1] else 8 - level)
+
+    server.script = rising
+    run = study(
+        constructs=[{"id": "stance", "low": "opposes it", "high": "supports it"}],
+        population={"cards": [{"name": f"PERSON{n}", "traits": {"stance": 6 if n % 2 else 2}} for n in range(12)]},
+        conversation={"topic": "It", "rounds": 3, "group_size": 2},
+        measure=["self_report"],
+        conditions={"talk": {}} | ({"placebo": {"placebo": True}} if placebo else {}),
+    )
+    noun = "drift" if placebo else "change"
+    slope = re.search(rf"Stance by self-report[^:]* shows {noun} upward: \+([\d.]+)", told(reported(run), "summary"))
+    assert float(slope[1]) == pytest.approx(1, abs=0.2)

@@ -24,20 +24,29 @@ def change(context: Context) -> Iterator[str]:
     if not context.has_change or (slopes["slope"].isna().all() and placebo["drift"].isna().all()):
         yield f"Change cannot be estimated: {slopes['reason'].iloc[0]}."
         return
-    beyond = _strongest(context, placebo.rename(columns={"drift": "value"}))
+    slopes, placebo = slopes.rename(columns={"slope": "value"}), placebo.rename(columns={"drift": "value"})
+    beyond = _strongest(context, placebo)
     for row in beyond[:MOST_HEADLINES].itertuples():
-        sides = f"talk {signed(row.talk)}, placebo {signed(row.placebo)}"
-        yield f"{_subject(context, row)}, talk minus placebo, {_rate(context, row, 'drift', sides)}."
-    erosion = context.table("erosion")
-    plain = pd.concat([erosion[erosion["trait"] == ALL_TRAITS], slopes]).rename(columns={"slope": "value"})
+        yield _drift_sentence(context, row)
+    erosion = context.table("erosion").rename(columns={"slope": "value"})
+    plain = pd.concat([erosion[erosion["trait"] == ALL_TRAITS], slopes])
     plain = plain[~plain["condition"].isin(placebo_conditions(context)) & ~_among(plain, beyond)]
     plain = _strongest(context, plain)[: MOST_ASIDES if len(beyond) else MOST_HEADLINES]
     for row in plain.itertuples():
-        yield f"{_subject(context, row)} {_rate(context, row, 'change')}."
+        yield _change_sentence(context, row)
     yield from _shapes(context)
     yield from _single_slopes(
         context, placebo[placebo["measure"] == "slope"] if len(beyond) else slopes, len(beyond) > 0
     )
+
+
+def _drift_sentence(context: Context, row: Any) -> str:
+    sides = f"talk {signed(row.talk)}, placebo {signed(row.placebo)}"
+    return f"{_subject(context, row)}, talk minus placebo, {_rate(context, row, 'drift', sides)}."
+
+
+def _change_sentence(context: Context, row: Any) -> str:
+    return f"{_subject(context, row)} {_rate(context, row, 'change')}."
 
 
 def _among(rows: pd.DataFrame, others: pd.DataFrame) -> Any:
@@ -103,6 +112,9 @@ def _single_slopes(context: Context, table: pd.DataFrame, against_placebo: bool)
             f"Construct by construct, {len(moved) or 'none'} of {len(tested):,} slopes differ from "
             f"{'the placebo' if against_placebo else 'zero'} after Holm's correction{f' ({names})' * bool(names)}."
         )
+    elif headline_rows(context, tested).empty:  # Only its erosion was told, which hides a move that both poles share.
+        for row in tested.itertuples():
+            yield (_drift_sentence if against_placebo else _change_sentence)(context, row)
 
 
 def spread(context: Context) -> Iterator[str]:
