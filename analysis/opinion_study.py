@@ -1,7 +1,7 @@
 """Run scenarios/opinions.yaml on the default model, and print drift, spread and influence.
 
 The talk is judged by that model and by an entailment model, and is printed with both scores.
-Usage: python -m analysis.opinion_study [--out DIR]
+Usage: python -m analysis.opinion_study [--out DIR] [--topic QUESTION]
 """
 
 import sandbox
@@ -10,7 +10,11 @@ from sandbox.llm.spec import ENTAILMENT_MODEL
 
 
 def main() -> None:
-    run = sandbox.run_study("opinions", arguments(__doc__, "runs/opinions").parse_args().out, report=False)
+    parser = arguments(__doc__, "runs/opinions")
+    parser.add_argument("--topic")
+    options = parser.parse_args()
+    changes = {"conversation.topic": options.topic} if options.topic else {}
+    run = sandbox.run_study("opinions", options.out, overrides=changes, report=False)
     sandbox.rejudge(run, judge=sandbox.ModelSpec(id=ENTAILMENT_MODEL), label="entailment")
     scores = run.table("traits").query("condition == 'talk' and method != 'self_report'")
     scores = scores.pivot(index=["conversation", "turn"], columns="method", values="score").reset_index()
