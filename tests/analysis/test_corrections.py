@@ -14,7 +14,8 @@ from sandbox.analysis.calibrated import brier
 from sandbox.analysis.calibration import Calibrated, People
 from sandbox.analysis.differences import independent_difference, level_mean, mean_difference, talk_difference
 from sandbox.analysis.gaps import _resampled, ordinal_distance
-from sandbox.analysis.intervals import Estimate
+from sandbox.analysis.intervals import Estimate, Ratio, difference
+from sandbox.analysis.kappa import coder_agreement
 from sandbox.analysis.rated_drift import warn_if_uneven
 from sandbox.analysis.rating_sheet import rated_columns
 from sandbox.analysis.sample_design import SampleDesign, as_share
@@ -55,8 +56,13 @@ def test_an_adjusted_difference_holds_at_the_weighted_mean_fact(contrast):
     random = np.random.default_rng(0)
     treated, weights = np.arange(40) % 2 == 1, random.uniform(0.5, 3, 40)
     age = random.uniform(20, 60, 40) + 10 * treated
-    found = contrast(people(weights), age / 2 + treated * age / 10, treated, pd.DataFrame({"age": age}))
-    assert found.value == pytest.approx(np.average(age, weights=weights) / 10)
+    outcome, centre = age / 2 + treated * age / 10 + random.normal(size=40), np.average(age, weights=weights)
+    theirs, others = (
+        np.polyval(np.polyfit(age[side], outcome[side], 1, w=weights[side] ** 0.5), centre)
+        for side in (treated, ~treated)
+    )
+    found = contrast(people(weights), outcome, treated, pd.DataFrame({"age": age}))
+    assert (found.value, found.reason) == (pytest.approx(theirs - others), "")
 
 
 def test_estimates_without_variance_are_still_subtracted():
@@ -137,3 +143,15 @@ def test_the_humans_alone_are_weighted_and_clustered():
     found = Calibrated(everyone, answers, np.full((4, 2), 0.5)).humans_alone()
     assert found.share[0] == pytest.approx([0.4, 0.6])
     assert (found.low[0, 1], found.high[0, 1]) == wilson_of(0.6, 10**2 / 30 / CLUSTER_EFFECT)
+
+
+def test_a_difference_without_an_interval_keeps_its_sign():
+    rows = panel(scores([[5]], replicate=1), scores([[2]], replicate=2))
+    ratio = Ratio.of(rows, rows["score"])
+    found = difference(*(ratio.where(rows["score"].to_numpy() == score) for score in (5, 2)))
+    assert (found.value, np.isnan(found.low)) == (3, True)
+
+
+def test_a_codes_precision_and_recall():
+    found = coder_agreement([{"a"}, {"a"}, {"a"}, set(), set()], [{"a"}, {"a"}, set(), {"a"}, {"a"}], ["a"])
+    assert list(found.loc[1, ["precision", "recall"]]) == pytest.approx([2 / 3, 2 / 4])
