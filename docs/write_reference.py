@@ -14,7 +14,7 @@ from sandbox.cli.main import app
 from sandbox.files.templates import shipped_templates, template_variables
 from sandbox.scenario.design import ScenarioFile
 from sandbox.scenario.json_schema import scenario_schema
-from sandbox.store.tables import TABLES
+from sandbox.store.tables import NOT_EXPORTED, TABLES
 
 NOTICE = "`make reference` writes this page from the code."
 _BOUNDS = {"ge": "at least", "gt": "above", "le": "at most", "max_length": "length at most"}
@@ -78,7 +78,7 @@ def commands_page() -> Iterator[str]:
     yield "`facts` becomes a column for each fact.\n"
     yield "| table | columns |\n|---|---|"
     for name, table in TABLES.items():
-        yield f"| `{name}` | {', '.join(column for column in table.model_fields if column != 'id')} |"
+        yield f"| `{name}` | {', '.join(column for column in table.model_fields if column not in NOT_EXPORTED)} |"
 
 
 def pages() -> dict[Path, str]:

@@ -1,6 +1,8 @@
 """Measuring: judged utterances, sittings and surveys. None of it changes an agent."""
 
 from dataclasses import dataclass, field, fields
+from functools import partial
+from operator import attrgetter
 from typing import Any
 
 from sandbox.engine.participant import Moment, Participant
@@ -17,6 +19,7 @@ from sandbox.measure.judges import build_judge
 from sandbox.measure.rules import apply_rule
 from sandbox.measure.score import TraitScore, all_missing
 from sandbox.measure.self_report import self_report
+from sandbox.measure.short_forms import ShortForms
 from sandbox.measure.toxicity import toxicity, toxicity_model
 from sandbox.memory.snapshot import Snapshot
 from sandbox.scenario.conversation import Conversation
@@ -24,6 +27,8 @@ from sandbox.scenario.settings import Settings
 from sandbox.survey.interview import Answer, Interviewer
 
 _ANSWER_COLUMNS = [column.name for column in fields(Answer)]
+_answer_values = attrgetter(*_ANSWER_COLUMNS)
+_SELF_REPORTS = ("self_report", "self_report_retest")
 
 
 @dataclass
@@ -47,55 +52,68 @@ class Observer:
                 settings.judge_spec, models, templates, settings.calibration, constructs, settings.big_five_judge
             )
         self._inventory = load_inventory(settings.inventory, constructs) if "self_report" in measures else None
+        size = settings.sittings.items
+        self._forms = ShortForms(self._inventory, size) if self._inventory and size else None
+        self.at_once = max(settings.model.at_once, settings.judge_spec.at_once)
         self._interviewer = Interviewer(settings.survey, templates) if settings.survey else None
 
     async def judge_turn(self, turn: Turn, own_turn: int | None = None, around: Around = ALONE) -> list[Score]:
         """Return a turn's rows of the traits table, and put its toxicity into the turn."""
-        settings = self._settings
-        call = CallId(turn["round"], turn["speaker"], "behavior" + self._suffix, str(turn["turn"]))
-        if "toxicity" in settings.measures and turn["text"]:
-            model = self._models.get(toxicity_model(settings.judge_spec, settings.model))
-            turn["toxicity"] = await toxicity(
-                model, call._replace(purpose="toxicity"), turn["text"], settings.templates
-            )
-        if "behavior" not in settings.measures:
-            return []
-        window = " ".join([*around.earlier, turn["text"]]) if turn["text"] else ""
-        scores = await self._score(call, window, turn["status"], around.before)
-        if around.earlier and window:
-            rules = {name: one for name, one in settings.instrument.items() if one.is_rule}
-            scores = [apply_rule(rules[one.trait], turn["text"]) if one.trait in rules else one for one in scores]
-        return _rows(call, scores, turn["conversation"], turn["turn"], own_turn)
+        jobs = {"toxicity": self._rate_toxicity, "behavior": partial(self._score_turn, own_turn, around)}
+        due = [job for name, job in jobs.items() if name in self._settings.measures]
+        return [row for rows in await map_concurrently(lambda job: job(turn), due) for row in rows]
 
     async def sit(self, moment: Moment) -> Findings:
         """Put the questionnaire, its retest, the probes and the facts to an agent."""
         settings, snapshot, found = self._settings, moment.snapshot, Findings()
-
-        def keep(method: str, scores: list[TraitScore]) -> None:
+        reports = _SELF_REPORTS[: 1 + settings.retest] if self._inventory else ()
+        parts = [(name + self._suffix, partial(self._self_report, snapshot, at)) for at, name in enumerate(reports)]
+        parts += [("probe" + self._suffix, partial(self._probe, snapshot, at)) for at in range(len(settings.probes))]
+        parts += [("facts", partial(self._check_facts, moment, found))] * ("facts" in settings.measures)
+        for (method, _), scores in zip(parts, await map_concurrently(lambda part: part[1](), parts), strict=True):
             found.scores += _rows(snapshot.call(method), scores, moment.conversation, moment.turn, moment.own_turn)
-
-        for method in ("self_report", "self_report_retest")[: 1 + settings.retest] if self._inventory else ():
-            assert self._inventory
-            method += self._suffix
-            keep(method, await self_report(snapshot, self._inventory, settings.templates, method, settings.instrument))
-        for scores in await map_concurrently(lambda number: self._probe(snapshot, number), range(len(settings.probes))):
-            keep("probe" + self._suffix, scores)
-        if "facts" in settings.measures:
-            judge = contradiction_model(settings.judge and settings.judge_spec, settings.model, settings.templates)
-            call = snapshot.call("facts")
-            found.facts, scores = await check_facts(
-                snapshot, moment.said, self._models.get(judge), settings.templates, call
-            )
-            keep("facts", scores)
         return found
 
     async def interview(
         self, agent: Participant, round: int, topic: str, wave: str, follow_logic: bool = True
     ) -> list[dict[str, Any]]:
         """Return an agent's rows of the answers table."""
+        return await self.ask(agent.measured(round, topic), wave, follow_logic)
+
+    async def ask(self, snapshot: Snapshot, wave: str, follow_logic: bool = True) -> list[dict[str, Any]]:
         assert self._interviewer
-        answers = await self._interviewer.ask(agent.measured(round, topic), wave, follow_logic)
-        return [{name: getattr(answer, name) for name in _ANSWER_COLUMNS} for answer in answers]
+        answers = await self._interviewer.ask(snapshot, wave, follow_logic)
+        return [dict(zip(_ANSWER_COLUMNS, _answer_values(answer), strict=True)) for answer in answers]
+
+    async def _rate_toxicity(self, turn: Turn) -> list[Score]:
+        if turn["text"]:
+            model = self._models.get(toxicity_model(self._settings.judge_spec, self._settings.model))
+            turn["toxicity"] = await toxicity(model, _about(turn, "toxicity"), turn["text"], self._settings.templates)
+        return []
+
+    async def _score_turn(self, own_turn: int | None, around: Around, turn: Turn) -> list[Score]:
+        call = _about(turn, "behavior" + self._suffix)
+        window = " ".join([*around.earlier, turn["text"]]) if turn["text"] else ""
+        scores = await self._score(call, window, turn["status"], around.before)
+        if around.earlier and window:
+            rules = {name: one for name, one in self._settings.instrument.items() if one.is_rule}
+            scores = [apply_rule(rules[one.trait], turn["text"]) if one.trait in rules else one for one in scores]
+        return _rows(call, scores, turn["conversation"], turn["turn"], own_turn)
+
+    async def _self_report(self, snapshot: Snapshot, again: int) -> list[TraitScore]:
+        """A retest gets the next short form, so that it differs as much as the next sitting does."""
+        assert self._inventory
+        settings, purpose = self._settings, _SELF_REPORTS[again] + self._suffix
+        form = self._forms and self._forms.of(snapshot, settings.sitting_number(snapshot.round, snapshot.turn) + again)
+        return await self_report(snapshot, self._inventory, settings.templates, purpose, settings.instrument, form)
+
+    async def _check_facts(self, moment: Moment, found: Findings) -> list[TraitScore]:
+        settings, snapshot = self._settings, moment.snapshot
+        judge = contradiction_model(settings.judge and settings.judge_spec, settings.model, settings.templates)
+        found.facts, scores = await check_facts(
+            snapshot, moment.said, self._models.get(judge), settings.templates, snapshot.call("facts")
+        )
+        return scores
 
     async def _probe(self, snapshot: Snapshot, number: int) -> list[TraitScore]:
         """Score the reply to one question, which the agent does not remember."""
@@ -115,6 +133,10 @@ class Observer:
             if text
             else all_missing(status, list(self._settings.instrument))
         )
+
+
+def _about(turn: Turn, purpose: str) -> CallId:
+    return CallId(turn["round"], turn["speaker"], purpose, str(turn["turn"]))
 
 
 def _rows(

@@ -62,7 +62,8 @@ class Participant(mesa.Agent):
     def prepare(self, settings: Settings, models: Models) -> None:
         """Take the card and the model from the settings, and on the first call also a memory."""
         self._settings = settings
-        self.card = render_card(self.persona, settings.templates, settings.instrument)
+        told = replace(self.persona, name="") if settings.population.names is False else self.persona
+        self.card = render_card(told, settings.templates, settings.instrument)
         self.voice = models.get(settings.model.for_persona(self.persona.model, self.persona.adapter))
         if not hasattr(self, "memory"):
             spec = settings.memory

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -18,29 +19,47 @@ from sandbox.scenario.settings import Settings
 from sandbox.seeds import derive_seed
 
 
-class Roster:
-    """The participants by id. It gives each agent and each memory once as a row."""
+@lru_cache(maxsize=2)
+def _controls(seed: int, total: int, silent: float, no_persona: float, placebo: float) -> tuple[set[int], ...]:
+    """Return the seats in each control."""
+    quiet, blank = (
+        set(Random(derive_seed(seed, name)).sample(range(total), int(share * total + 0.5)))
+        for name, share in (("silent", silent), ("no_persona", no_persona))
+    )
+    talkative = [at for at in range(total) if at not in quiet] if placebo else []
+    count = min(len(talkative), int(placebo * total + 0.5))
+    return quiet, blank, set(Random(derive_seed(seed, "placebo")).sample(talkative, count))
 
-    def __init__(self, model: mesa.Model, people: Sequence[Persona], settings: Settings, seed: int) -> None:
+
+class Roster:
+    """The participants by id. It gives each agent and each memory once as a row.
+
+    The people may be a part of a `total`, which begins at `first_seat`.
+    """
+
+    def __init__(
+        self,
+        model: mesa.Model,
+        people: Sequence[Persona],
+        settings: Settings,
+        seed: int,
+        first_seat: int = 0,
+        total: int | None = None,
+    ) -> None:
         self._model, self._seed = model, seed
-        silent, blank = (
-            set(Random(derive_seed(seed, name)).sample(range(len(people)), int(share * len(people) + 0.5)))
-            for name, share in (("silent", settings.silent), ("no_persona", settings.no_persona))
-        )
-        talkative = [at for at in range(len(people)) if at not in silent]
-        count = min(len(talkative), int(settings.placebo * len(people) + 0.5))
-        placebo = set(Random(derive_seed(seed, "placebo")).sample(talkative, count))
+        shares = settings.silent, settings.no_persona, settings.placebo
+        silent, blank, placebo = _controls(seed, total or len(people), *shares)
         self.by_id = {
             person.id: Participant(
                 model, person, derive_seed(seed, person.id), at in silent, at in blank, at in placebo
             )
-            for at, person in enumerate(people)
+            for at, person in enumerate(people, first_seat)
         }
         self._memories_given: dict[str, int] = {}
         arriving: dict[str, bool] = {}
         for event in sorted(settings.interventions, key=lambda event: event.round):
             arriving = dict.fromkeys(event.join, True) | dict.fromkeys(event.leave, False) | arriving
-        for seat, agent in enumerate(self.by_id.values()):
+        for seat, agent in enumerate(self.by_id.values(), first_seat):
             agent.seat, agent.cell_seed = seat, seed
             agent.present = not arriving.get(agent.id)
 

@@ -1,21 +1,23 @@
 """The Mesa model: one replicate of one condition, whose step is a round."""
 
-from collections.abc import Awaitable, Callable, Sequence
-from itertools import chain
+import asyncio
+from collections import deque
+from collections.abc import Callable, Sequence
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import mesa
 import networkx as nx
 
 from sandbox.engine.dialogue import Dialogue
 from sandbox.engine.groups import form_groups
+from sandbox.engine.measuring import Measurements
 from sandbox.engine.observer import Observer
 from sandbox.engine.participant import Moment
 from sandbox.engine.remedies import reflect
 from sandbox.engine.roster import Roster
-from sandbox.engine.rows import Score
 from sandbox.engine.ties import TieHistory
+from sandbox.engine.turn_taking import SHIPPED_POLICIES
 from sandbox.engine.windows import Windows
 from sandbox.llm.concurrency import map_concurrently
 from sandbox.llm.interface import Models
@@ -25,7 +27,21 @@ from sandbox.personas.persona import Persona
 from sandbox.scenario.conversation import Conversation
 from sandbox.scenario.settings import Settings
 from sandbox.seeds import derive_seed
-from sandbox.store.tables import AgentRow, AnswerRow, EdgeRow, FactRow, GroupRow, MemoryRow, Rows, TraitRow, TurnRow
+from sandbox.store.tables import AgentRow, EdgeRow, GroupRow, MemoryRow, Rows, TraitRow, TurnRow
+
+SITTINGS_IN_A_BATCH = 10_000
+"""With the Batch API, talk runs ahead of measuring by about so many agents' rounds."""
+_SHARE_OF_TALK = 0.3
+"""Of a round's progress, if anything is measured in it."""
+
+
+class _Played(NamedTuple):
+    """A round whose talk is over."""
+
+    round: int
+    rows: Rows
+    due: Measurements
+    share_left: float
 
 
 class Simulation(mesa.Model):
@@ -56,7 +72,7 @@ class Simulation(mesa.Model):
         people = first.people(replicate) if people is None else people
         self.roster = Roster(self, people, first, self._root_seed)
         ids = list(self.roster.by_id)
-        everyone = [person.id for person in first.population.listed_people] if first.network.file else []
+        everyone = list(first.population.listed_people.ids) if first.network.file else []
         self.graph = (
             first.network.build(ids, self._seed_for("network"), everyone) if first.has_network else nx.empty_graph(ids)
         )
@@ -78,6 +94,10 @@ class Simulation(mesa.Model):
         if self.running:
             wait_for(self._play(self.round + 1))
 
+    def play_to_end(self) -> None:
+        """Play all remaining rounds, each while the one before is measured. The rows are those that steps give."""
+        wait_for(self._play_ahead())
+
     @property
     def topic(self) -> str:
         """What memories are recalled by when no group has set a topic."""
@@ -98,39 +118,80 @@ class Simulation(mesa.Model):
         self.agents.do("prepare", settings, self._models)
 
     async def _play(self, round: int) -> None:
+        await self._conclude(await self._act(round))
+
+    async def _play_ahead(self) -> None:
+        """After an error, what is under way may end, so that each round that can be whole is recorded."""
+        measuring: deque[asyncio.Task[None]] = deque()
+        try:
+            for round in range(self.round + 1, self.last_round + 1):
+                played = await self._act(round)
+                measuring.append(asyncio.create_task(self._conclude(played, measuring[-1] if measuring else None)))
+                while len(measuring) > self._rounds_ahead() or (measuring and measuring[0].done()):
+                    await measuring.popleft()
+            while measuring:
+                await measuring.popleft()
+        except asyncio.CancelledError:
+            for task in measuring:
+                task.cancel()
+            raise
+        finally:
+            await asyncio.gather(*measuring, return_exceptions=True)
+
+    def _rounds_ahead(self) -> int:
+        """A plug-in that picks speakers may read their latest scores, so its talk waits for them."""
+        if any(one.conversation and one.conversation.turn_taking not in SHIPPED_POLICIES for _, one in self._phases):
+            return 0
+        return max(1, SITTINGS_IN_A_BATCH // len(self.roster.by_id)) if self.settings.uses_batches else 1
+
+    async def _act(self, round: int) -> _Played:
+        """Do all of a round that changes the agents, and take the snapshots that will be measured."""
         if (settings := next(phase for last, phase in self._phases if round <= last)) is not self.settings:
             if _topics(settings) != _topics(self.settings):
                 self._new_topic = None
             self._adopt(settings)
         rules = settings.conversation if round else None
         waves = settings.survey.waves_at(round, self.last_round) if settings.survey else []
-        judging = bool(rules) and self.observer.judges_turns
-        self._stages = bool(rules) + judging + settings.has_sittings + len(waves)
-        dialogues, moments = await self._converse(round, rules) if rules else ([], [])
-        turns = [turn for dialogue in dialogues for turn in dialogue.turns]
-        traits = await self._judge(dialogues) if judging else []
-        sittings = (
-            await self._each(self.observer.sit, moments + self._due(round, rules)) if settings.has_sittings else []
+        share = 0 if not rules else _SHARE_OF_TALK if settings.measures or settings.probes or waves else 1
+        dialogues, moments = await self._converse(round, rules, share) if rules else ([], [])
+        judged = [
+            (turn, talk.own_turns[turn["turn"]], around)
+            for talk in (dialogues if self.observer.judges_turns else ())
+            for turn, around in self._windows.follow(talk.turns, settings)
+        ]
+        agents = self.roster.measured
+        moments += [agent.moment(round, self.topic) for agent in agents] if settings.sits_in(round) else []
+        snapshots = [agent.measured(round, self.topic) for agent in agents] if waves else []
+        interviews = [(snapshot, wave) for wave in waves for snapshot in snapshots]
+        return _Played(
+            round, self._rows(dialogues), Measurements(self.observer, judged, moments, interviews), 1 - share
         )
-        self._note_scores(traits := traits + [row for sitting in sittings for row in sitting.scores])
-        facts = [row for sitting in sittings for row in sitting.facts]
-        answers: list[dict[str, Any]] = []
-        for wave in waves:
-            answers += await self._ask(round, wave)
-        measured: dict[Any, Any] = {TurnRow: turns, TraitRow: traits, AnswerRow: answers, FactRow: facts}
-        self._record(round, self._rows(dialogues) | measured)
-        self._progress(0 if self._stages else 1)
-        self.round, self.running = round, round < self.last_round
 
-    async def _converse(self, round: int, rules: Conversation) -> tuple[list[Dialogue], list[Moment]]:
+    async def _conclude(self, played: _Played, round_before: "asyncio.Task[None] | None" = None) -> None:
+        try:
+            rows = await played.due.take(lambda share: self._progress(share * played.share_left))
+        finally:
+            if round_before:
+                await round_before
+        self._note_scores(rows[TraitRow])
+        self._record(played.round, played.rows | rows)
+        self.round, self.running = played.round, played.round < self.last_round
+
+    async def _converse(self, round: int, rules: Conversation, share: float) -> tuple[list[Dialogue], list[Moment]]:
         """Return the round's conversations, and the sittings that fall within them."""
+
+        async def hold(dialogue: Dialogue) -> None:
+            await dialogue.hold()
+            self._progress(share / len(dialogues))
+
         self._change_world(round, rules)
         self.random.seed(self._seed_for(round, "order"))
         order = [agent.id for agent in self.agents.shuffle() if agent.present and not agent.silent]
         talkers = [agent for agent in order if not self.roster.by_id[agent].placebo]
         self._groups = self._regrouped(talkers, rules, self._groups)
         dialogues = [self._dialogue(round, rules, group) for group in self._groups]
-        await self._each(Dialogue.hold, dialogues)
+        self._progress(0 if dialogues else share)
+        await map_concurrently(hold, dialogues, self.observer.at_once)
         moments = [moment for dialogue in dialogues for moment in dialogue.moments]
         moments += self._give_placebo(round, rules, order) if len(talkers) < len(order) else []
         moments += self._sit_silent(round, rules)
@@ -187,45 +248,13 @@ class Simulation(mesa.Model):
         members = [self.roster.by_id[agent] for agent in group]
         return Dialogue(self.settings, rules, round, self._conversations, members, topic, seed, self._picker)
 
-    async def _judge(self, dialogues: list[Dialogue]) -> list[Score]:
-        turns = [
-            (turn, talk.own_turns[turn["turn"]], around)
-            for talk in dialogues
-            for turn, around in self._windows.follow(talk.turns, self.settings)
-        ]
-        return list(chain.from_iterable(await self._each(lambda turn: self.observer.judge_turn(*turn), turns)))
-
-    def _due(self, round: int, rules: Conversation | None) -> list[Moment]:
-        """Return the sittings at the end of a round."""
-        agents = [] if rules and rules.measure_every else self.roster.measured
-        return [agent.moment(round, self.topic) for agent in agents]
-
-    def _note_scores(self, rows: list[Score]) -> None:
+    def _note_scores(self, rows: list[dict[str, Any]]) -> None:
         latest: dict[str, dict[str, dict[str, float | None]]] = {}
         for row in rows:
             latest.setdefault(row["agent"], {}).setdefault(row["method"], {})[row["trait"]] = row["score"]
         for name, scores in latest.items():
             agent = self.roster.by_id[name]
             agent.scores = agent.scores | scores  # A new dictionary, since a DataCollector keeps the old one.
-
-    async def _ask(self, round: int, wave: str) -> list[dict[str, Any]]:
-        found = await self._each(
-            lambda agent: self.observer.interview(agent, round, self.topic, wave), self.roster.measured
-        )
-        return list(chain.from_iterable(found))
-
-    async def _each(self, work: Callable[[Any], Awaitable[Any]], items: Sequence[Any]) -> list[Any]:
-        """Do one stage of a round."""
-
-        async def counted(item: Any) -> Any:
-            result = await work(item)
-            self._progress(1 / (self._stages * len(items)))
-            return result
-
-        self._progress(0 if items else 1 / self._stages)
-        return await map_concurrently(
-            counted, items, max(self.settings.model.at_once, self.settings.judge_spec.at_once)
-        )
 
     def _rows(self, dialogues: list[Dialogue]) -> Rows:
         seats = [
@@ -240,6 +269,7 @@ class Simulation(mesa.Model):
             for member in talk.members
         ]
         rows: Rows = {AgentRow: list(self.roster.new_agent_rows()), GroupRow: seats}
+        rows[TurnRow] = [turn for talk in dialogues for turn in talk.turns]  # type: ignore[misc]
         rows[MemoryRow] = list(self.roster.new_memory_rows())
         return rows | ({EdgeRow: self._ties.rows()} if self._ties.changed else {})
 

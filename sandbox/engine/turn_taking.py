@@ -47,5 +47,6 @@ async def volunteer(floor: Floor) -> Participant:
     return floor.random.choices(others, wishes if any(wishes) else None)[0]
 
 
-for _name, _policy in {"order": in_order, "random": at_random, "addressed": addressed, "volunteer": volunteer}.items():
+SHIPPED_POLICIES = {"order": in_order, "random": at_random, "addressed": addressed, "volunteer": volunteer}
+for _name, _policy in SHIPPED_POLICIES.items():
     TURN_POLICIES.register(_name, _policy)

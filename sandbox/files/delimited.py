@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice, pairwise
+from sys import intern
 
 from sandbox.errors import InputError
 from sandbox.files.grid import Row, clean, fold
@@ -87,7 +88,7 @@ def _records(lines: list[str], separator: str) -> Iterator[Row]:
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             for cells in reader:
-                if any(cells := [cell.strip() for cell in cells]):
+                if any(cells := [intern(cell.strip()) for cell in cells]):
                     yield Row(start + 1, cells)
                 start = offset + reader.line_num
         except csv.Error:

@@ -73,6 +73,13 @@ class Negotiation:
         dropped = [name for name in offers if name not in chosen]
         return replace(reply, sent={**reply.sent, "dropped": dropped}) if dropped else reply
 
+    def rejected(self) -> dict[str, int]:
+        """Return how often each form that was never taken has been rejected, for a later process to `learn`."""
+        return {mark: count for mark, count in self._rejections.items() if mark not in self._taken}
+
+    def learn(self, rejected: Mapping[str, int]) -> None:
+        self._rejections |= Counter(rejected)
+
     def _promising(self, name: str, forms: list[Settings]) -> list[Settings]:
         enough = _REJECTIONS_TO_BELIEVE.get(name, 1)
 

@@ -4,15 +4,17 @@ import asyncio
 import json
 from collections.abc import Collection
 from hashlib import blake2b
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import Any
 
 from sandbox.errors import Stopped
 from sandbox.files.output import replacing
 from sandbox.llm.failures import OverQuota, Passing, classify, redact
+from sandbox.llm.interface import Backend
 from sandbox.llm.openai_chat import OpenAIBackend
 from sandbox.llm.spec import ModelSpec
+from sandbox.llm.traffic import Traffic
 
 MAX_REQUESTS, MAX_BYTES = 50_000, 190_000_000
 _GATHER_SECONDS, _LONGEST_POLL_SECONDS = 0.3, 60.0
@@ -24,13 +26,20 @@ Responses = dict[str, Any]
 class BatchBackend(OpenAIBackend):
     """`folder` holds a file for each batch: its name is the batch's, and it lists the requests inside.
 
+    A batch waits for the `traffic` to end. It leaves out the settings that were rejected in the `direct` calls.
     Once a batch passes the account's limit on enqueued tokens, batches are half its size and go one at a time.
     """
 
-    def __init__(self, spec: ModelSpec, folder: Path) -> None:
+    def __init__(
+        self, spec: ModelSpec, folder: Path, traffic: Traffic | None = None, direct: Backend | None = None
+    ) -> None:
         super().__init__(spec)
-        self._folder, self._most = folder, MAX_REQUESTS
+        self._folder, self._most, self._traffic, self._model = folder, MAX_REQUESTS, traffic or Traffic(), spec.id
         listed = [json.loads(path.read_bytes()) for path in sorted(folder.glob("*.json"))]
+        if isinstance(direct, OpenAIBackend) and all("model" in batch for batch in listed):
+            self._negotiation = direct._negotiation  # Batches of format 2 are found only by their own negotiation.
+        for batch in (batch for batch in listed if batch.get("model") == spec.id):
+            self._negotiation.learn(batch["rejected"])
         self._batch_of: dict[str, str] = {name: batch["id"] for batch in listed for name in batch["requests"]}
         self._results: dict[str, asyncio.Task[Responses | None]] = {}
         self._waiting: dict[str, bytes] = {}
@@ -60,19 +69,25 @@ class BatchBackend(OpenAIBackend):
         return self._results[batch]
 
     async def _send_next(self) -> None:
-        lines, count = {}, 0
+        lines = {}
         try:
-            while count != len(self._waiting):
-                count = len(self._waiting)
-                await asyncio.sleep(_GATHER_SECONDS)
+            await self._gather()
             if self._most < MAX_REQUESTS and self._results:
                 await asyncio.wait(self._results.values())
-            size = max(1, min(self._most, MAX_BYTES // max(map(len, self._waiting.values()))))
-            lines = dict(islice(self._waiting.items(), size))
+            sizes = accumulate(map(len, islice(self._waiting.values(), self._most)))
+            lines = dict(islice(self._waiting.items(), max(1, sum(size <= MAX_BYTES for size in sizes))))
             self._collecting(await self._send(lines))
         finally:
             self._waiting = {name: line for name, line in self._waiting.items() if name not in lines}
             self._sending = None
+
+    async def _gather(self) -> None:
+        """Wait until no more requests can come, or a batch is full."""
+        while (count := len(self._waiting)) < MAX_REQUESTS:
+            begun = self._traffic.begun
+            await asyncio.sleep(_GATHER_SECONDS)
+            if count == len(self._waiting) and self._traffic.has_been_quiet(begun):
+                return
 
     async def _send(self, lines: dict[str, bytes]) -> str:
         file = await self.client.files.create(file=("requests.jsonl", b"".join(lines.values())), purpose="batch")
@@ -81,7 +96,8 @@ class BatchBackend(OpenAIBackend):
         )
         number = max((int(path.name[:6]) + 1 for path in self._folder.glob("[0-9]*.json")), default=0)
         with replacing(self._folder / f"{number:06}-{next(iter(lines))}.json") as draft:
-            draft.write_text(json.dumps({"id": batch.id, "requests": list(lines)}))
+            learnt = {"model": self._model, "rejected": self._negotiation.rejected()}
+            draft.write_text(json.dumps({"id": batch.id, "requests": list(lines), **learnt}))
         self._batch_of |= dict.fromkeys(lines, batch.id)
         return batch.id
 

@@ -13,15 +13,16 @@ from sandbox.llm.backends import kind_of
 from sandbox.llm.failures import RESUME, SKIP, Denied, Filtered, OverQuota, Passing, Rejected
 from sandbox.llm.interface import Backend, CallId, Choose, Generate, Reply, Status
 from sandbox.llm.replies import token_limit
+from sandbox.llm.slots import Place, Slots
 from sandbox.llm.spec import LIMIT_KEYS, ModelSpec
 from sandbox.llm.thought import ThinkingRoom
 from sandbox.llm.tokens import estimate_tokens
+from sandbox.llm.traffic import Traffic
 from sandbox.llm.watch import Watch
 
 FIRST_BACKOFF_SECONDS, LONGEST_BACKOFF_SECONDS, LONGEST_RETRY_AFTER_SECONDS = 0.15, 30.0, 300.0
 _QUOTA_BACKOFF_FACTOR = 8
 """With it, the default retries wait for more than a minute."""
-_UNLIMITED = 10**9
 
 
 class Attempts(Protocol):
@@ -50,22 +51,24 @@ class Pace:
 class Provider:
     """One back end, with one model's limits."""
 
-    def __init__(self, backend: Backend, spec: ModelSpec, limited: bool, share: float) -> None:
-        self.backend, self.watch, self._limited = backend, Watch(), limited
-        self._slots = asyncio.Semaphore(max(1, int(spec.concurrency * share)) if limited else _UNLIMITED)
+    def __init__(
+        self, backend: Backend, spec: ModelSpec, limited: bool, share: float, traffic: Traffic | None = None
+    ) -> None:
+        self.backend, self.watch, self._limited, self._traffic = backend, Watch(), limited, traffic or Traffic()
+        self._slots = Slots(max(1, int(spec.concurrency * share)))
         self._requests = Pace(spec.requests_per_minute * share) if limited and spec.requests_per_minute else None
         self._tokens = Pace(spec.tokens_per_minute * share) if limited and spec.tokens_per_minute else None
         self._room, self._answers = ThinkingRoom(), 0
         self._denied: Denied | None = None
 
-    async def take_turn(self, call: CallId, work: Callable[[], Awaitable[Reply]]) -> Reply:
+    async def take_turn(self, call: CallId, work: Callable[[], Awaitable[Reply]], place: Place | None = None) -> Reply:
         """Do `work` in a free slot. The first calls go singly, so that a wrong key costs one call."""
-
-        async def in_a_slot() -> Reply:
-            async with self._slots:
-                return await work()
-
-        return await (self.watch.admit(call, in_a_slot) if self._limited else in_a_slot())
+        self._traffic.begun += 1
+        try:
+            in_a_slot = partial(self._slots.run, place or Place(call), work)
+            return await (self.watch.admit(call, in_a_slot) if self._limited else work())
+        finally:
+            self._traffic.ended += 1
 
     async def complete(self, attempts: Attempts, spec: ModelSpec) -> Reply:
         """Make a call inside `take_turn`. What befalls it alone becomes its status, or stops the run."""
@@ -134,6 +137,7 @@ class Providers:
         self._folder, self._chat_models, self._share = folder, chat_models or {}, share
         self._backends: dict[tuple[object, ...], Backend] = {}
         self._open: dict[tuple[object, ...], Provider] = {}
+        self._traffic = Traffic()
 
     def get(self, spec: ModelSpec, batched: bool) -> Provider:
         model = (spec.id, spec.address, spec.number_type, batched)
@@ -141,7 +145,8 @@ class Providers:
         if key not in self._open:
             if model not in self._backends:
                 self._backends[model] = self._backend(spec, batched)
-            self._open[key] = Provider(self._backends[model], spec, not (spec.can.in_process or batched), self._share)
+            limited, traffic = not (spec.can.in_process or batched), None if batched else self._traffic
+            self._open[key] = Provider(self._backends[model], spec, limited, self._share, traffic)
         return self._open[key]
 
     async def aclose(self) -> None:
@@ -152,7 +157,7 @@ class Providers:
         if batched:
             from sandbox.llm.openai_batch import BatchBackend
 
-            return BatchBackend(spec, self._folder / "batches")
+            return BatchBackend(spec, self._folder / "batches", self._traffic, self.get(spec, False).backend)
         if spec.id in self._chat_models:
             from sandbox.llm.langchain_chat import LangChainBackend
 

@@ -1,7 +1,7 @@
 """A questionnaire put to a snapshot of an agent, one item a call."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, product
 from statistics import fmean
 
@@ -19,7 +19,7 @@ from sandbox.measure.anchoring import (
     rates_well,
 )
 from sandbox.measure.asking import MeasureWords, ask_rating, ask_yes_no, part_of
-from sandbox.measure.inventory import Inventory, Item
+from sandbox.measure.inventory import MAX_ITEMS, Inventory, Item
 from sandbox.measure.readings import Reading, difference, mean_of_most, numbers_in
 from sandbox.measure.score import TraitScore
 from sandbox.memory.snapshot import Snapshot
@@ -49,26 +49,48 @@ class Sitting:
     history: tuple[tuple[str, str], ...] = ()
 
 
+@dataclass(frozen=True)
+class Anchors:
+    """What the anchor people answered to every item, and the scales that follow from it."""
+
+    scales: dict[str, Scale | str]
+    answers: list[dict[Item, Reading]]
+
+    def scales_of(self, form: Inventory) -> dict[str, Scale | str]:
+        """Return the scales, each moved to the anchors' mean on a short form, so that easy items raise no score."""
+        readings = [balanced_readings(form, answers) for answers in self.answers]
+        return {trait: _centred(scale, [one[trait] for one in readings]) for trait, scale in self.scales.items()}
+
+
+def _centred(scale: Scale | str, readings: list[Reading]) -> Scale | str:
+    if isinstance(scale, str) or len(numbers_in(readings)) < len(readings):  # The rest would lean to one pole.
+        return scale
+    shift = fmean(numbers_in(readings)) - (scale.low + scale.high) / 2
+    return replace(scale, low=scale.low + shift, high=scale.high + shift)
+
+
 async def self_report(
     snapshot: Snapshot,
     inventory: Inventory,
     templates: Templates,
     purpose: str = "self_report",
     constructs: Constructs | None = None,
+    form: Inventory | None = None,
 ) -> list[TraitScore]:
-    """Return the agent's score on each trait that the inventory covers.
+    """Return the agent's score on each trait that the inventory covers, from all its items or those of a short `form`.
 
     Each round and purpose draws its own order of items, order of options and wording of the question. A retest
     therefore differs from the first sitting by just the noise that lies between any two rounds.
     """
     model, known = snapshot.model, default_constructs(templates.pack) if constructs is None else constructs
-    scales = await once_per_model(model, inventory, lambda: _calibrate(model, inventory, templates, known))
+    anchors = await once_per_model(model, inventory, lambda: _calibrate(model, inventory, templates, known))
     call = snapshot.call(purpose)
     seed = derive_seed(snapshot.seed, snapshot.round, purpose + call.index)
     sitting = Sitting(model, call, snapshot.card, snapshot.recalled, seed, snapshot.history)
-    readings = await _read_traits(sitting, inventory, templates, rated=scales is None)
-    if scales is None:
+    readings = await _read_traits(sitting, form or inventory, templates, rated=anchors is None)
+    if anchors is None:
         return [rated_score(trait, reading) for trait, reading in readings.items()]
+    scales = anchors.scales_of(form) if form else anchors.scales
     return [anchored_score(trait, reading, scales[trait]) for trait, reading in readings.items()]
 
 
@@ -118,32 +140,43 @@ def balanced_readings(inventory: Inventory, endorsed: dict[Item, Reading]) -> di
     return readings
 
 
-async def _read_traits(sitting: Sitting, inventory: Inventory, templates: Templates, rated: bool) -> dict[str, Reading]:
+async def _ask_items(sitting: Sitting, inventory: Inventory, templates: Templates, rated: bool) -> dict[Item, Reading]:
     framed = draw_frames(inventory, sitting.seed)
-    answers = await map_concurrently(lambda asked: ask_item(sitting, *asked, templates, rated), framed)
-    readings = balanced_readings(inventory, {item: answer for (item, _), answer in zip(framed, answers, strict=True)})
+    answers = await map_concurrently(lambda asked: ask_item(sitting, *asked, templates, rated), framed, MAX_ITEMS)
+    return {item: answer for (item, _), answer in zip(framed, answers, strict=True)}
+
+
+def _trait_readings(inventory: Inventory, answers: dict[Item, Reading], rated: bool) -> dict[str, Reading]:
+    readings = balanced_readings(inventory, answers)
     return {trait: difference(reading, -MIDPOINT) for trait, reading in readings.items()} if rated else readings
+
+
+async def _read_traits(sitting: Sitting, inventory: Inventory, templates: Templates, rated: bool) -> dict[str, Reading]:
+    return _trait_readings(inventory, await _ask_items(sitting, inventory, templates, rated), rated)
 
 
 async def _calibrate(
     model: Model, inventory: Inventory, templates: Templates, constructs: Constructs
-) -> dict[str, Scale | str] | None:
+) -> Anchors | None:
     """Return the scales for Yes or No answers, or None if the model's own ratings of anchor people can be trusted."""
     anchors = [_anchor_person(number, constructs) for number in range(_ANCHOR_PEOPLE)]
     cards = [render_card(person, templates, constructs) for person in anchors]
 
-    async def poles(people: int, rated: bool) -> dict[str, tuple[list[Reading], list[Reading]]]:
+    async def ask(people: int, rated: bool) -> list[dict[Item, Reading]]:
         sittings = [_anchor_sitting(model, inventory, cards[number], number, rated) for number in range(people)]
-        results = await map_concurrently(lambda sitting: _read_traits(sitting, inventory, templates, rated), sittings)
+        return await map_concurrently(lambda sitting: _ask_items(sitting, inventory, templates, rated), sittings)
+
+    def poles(answers: list[dict[Item, Reading]], rated: bool) -> dict[str, tuple[list[Reading], list[Reading]]]:
         by_trait: dict[str, tuple[list[Reading], list[Reading]]] = {trait: ([], []) for trait in inventory.traits}
-        for person, readings in zip(anchors, results, strict=False):
-            for trait, reading in readings.items():
+        for person, own in zip(anchors, answers, strict=False):
+            for trait, reading in _trait_readings(inventory, own, rated).items():
                 by_trait[trait][person.traits[trait] > MIDPOINT].append(reading)
         return by_trait
 
-    if all(rates_well(low, high) for [low], [high] in (await poles(2, rated=True)).values()):
+    if all(rates_well(low, high) for [low], [high] in poles(await ask(2, rated=True), rated=True).values()):
         return None
-    return {trait: fit_scale(*ends) for trait, ends in (await poles(_ANCHOR_PEOPLE, rated=False)).items()}
+    answers = await ask(_ANCHOR_PEOPLE, rated=False)
+    return Anchors({trait: fit_scale(*ends) for trait, ends in poles(answers, rated=False).items()}, answers)
 
 
 def _anchor_person(number: int, constructs: Constructs) -> Persona:

@@ -1,18 +1,21 @@
 """People drawn from a seed."""
 
-from collections.abc import Iterator, Sequence
-from itertools import count, product
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import count, islice, product
 from random import Random
 
 import numpy as np
 
 from sandbox.errors import InputError
 from sandbox.personas.constructs import BIG_FIVE, Construct, Constructs, default_constructs
+from sandbox.personas.people import People
 from sandbox.personas.persona import Persona
 from sandbox.personas.traits import HIGHEST, LOWEST, MIDPOINT, known
 from sandbox.seeds import derive_seed
 
 SPREAD = 1.6
+_FIRST_FEW = 64
 
 
 def correlations(constructs: Sequence[Construct]) -> list[list[float]]:
@@ -41,7 +44,10 @@ def draw_traits(size: int, seed: int, constructs: Constructs | None = None) -> l
 
     Everyone is told to follow each rule that has an instruction.
     """
-    constructs = known(constructs)
+    return list(map(_traits_by_position(size, seed, known(constructs)), range(size)))
+
+
+def _traits_by_position(size: int, seed: int, constructs: Constructs) -> Callable[[int], dict[str, float]]:
     normal = np.zeros((size, 0))
     for family, members in constructs.families.items():
         generator = np.random.default_rng(seed if family == BIG_FIVE else derive_seed(seed, family))
@@ -53,14 +59,25 @@ def draw_traits(size: int, seed: int, constructs: Constructs | None = None) -> l
     values = (np.round(2 * (MIDPOINT + SPREAD * normal)) / 2).clip(LOWEST, HIGHEST)
     ids = [one.id for one in constructs.judged]
     rules = {one.id: HIGHEST for one in constructs.values() if one.is_rule and one.high.words}
-    return [dict(zip(ids, row, strict=True)) | rules for row in values.tolist()]
+    return lambda at: dict(zip(ids, values[at].tolist(), strict=True)) | rules
 
 
 def generate_people(ids: Sequence[str], seed: int, constructs: Constructs | None = None) -> list[Persona]:
     """Return a person with a name, traits, an age and an occupation for each id."""
-    random, occupations = Random(seed + 1), known(constructs).words.occupations
-    drawn = zip(ids, names(seed, constructs), draw_traits(len(ids), seed, constructs), strict=False)
-    return [
-        Persona(agent, name, traits, {"age": str(random.randint(21, 66)), "occupation": random.choice(occupations)})
-        for agent, name, traits in drawn
-    ]
+    return list(generated(ids, seed, constructs))
+
+
+def generated(ids: Sequence[str], seed: int, constructs: Constructs | None = None) -> People:
+    """Return the same people. Looking at the first few does not draw the rest."""
+
+    @cache
+    def first(size: int) -> Callable[[int], Persona]:
+        random, occupations = Random(seed + 1), known(constructs).words.occupations
+        called, traits = list(islice(names(seed, constructs), size)), _traits_by_position(size, seed, known(constructs))
+        facts = [(random.randint(21, 66), random.choice(occupations)) for _ in range(size)]
+        return lambda at: Persona(
+            ids[at], called[at], traits(at), {"age": str(facts[at][0]), "occupation": facts[at][1]}
+        )
+
+    first(few := min(_FIRST_FEW, len(ids)))
+    return People(ids, lambda at: first(few if at < few else len(ids))(at))

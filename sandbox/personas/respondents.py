@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 import pandas as pd
@@ -19,6 +20,7 @@ from sandbox.files.tables import UNNAMED, find_column, numbers, read_table, requ
 from sandbox.files.tidy import some
 from sandbox.personas.constructs import Constructs
 from sandbox.personas.generated import names
+from sandbox.personas.people import People
 from sandbox.personas.persona import Persona
 from sandbox.personas.traits import HIGHEST, LOWEST, known
 
@@ -107,7 +109,7 @@ class RespondentFile:
     encoding: str | None = None
     clean: bool = True
 
-    def read(self) -> tuple[list[Persona], Roles]:
+    def read(self) -> tuple[People, Roles]:
         """Return a person for each row, and what was made of each column."""
         traits = list(known(self.constructs).known)
         named = [*MEANINGFUL, *traits, *self.hold_out, *(self.columns or ()), *self.codebook]
@@ -157,35 +159,37 @@ class RespondentFile:
         for name in (*roles.facts, *roles.held_out):
             table[name] = without_na(table[name]) if self.clean else table[name]
             if table[name].str.fullmatch(r"(-?\d+[.,]0)?").all():  # As a data frame with gaps saves whole numbers.
-                table[name] = table[name].map(plain_code)
+                table[name] = _mapped(table[name], plain_code)
         worded = [name for name in roles.facts if name in has_na and (table[name] == "NA").any()]
         if 0 < len(worded) < len(has_na):
             fix = "If it means no answer there too, add `missing: [NA]`"
             warn(f"{self.path}: NA is missing among numbers, but goes on the card in {some(worded)}. {fix}.")
 
-    def _people(self, table: pd.DataFrame, roles: Roles, labels: Mapping[str, str]) -> list[Persona]:
-        traits = pd.DataFrame({name: numbers(table[name], LOWEST, HIGHEST) for name in roles.constructs}, table.index)
+    def _people(self, table: pd.DataFrame, roles: Roles, labels: Mapping[str, str]) -> People:
+        traits = {name: numbers(table[name], LOWEST, HIGHEST).to_numpy() for name in roles.constructs}
         wording = _distinct_labels({name: labels.get(name, name) for name in roles.facts})
-        return [
-            Persona(
-                id=agent,
-                name=(row[roles.name] if roles.name else "") or spare_name,
-                traits={trait: value for trait, value in zip(traits, values, strict=True) if not math.isnan(value)},
-                facts={name: row[name] for name in roles.facts},
-                experience=row[roles.story] if roles.story else "",
-                weight=weight,
-                held_out={name: row[name] for name in roles.held_out},
+        ids, weights = ids_of(table, roles.id), weights_of(table, roles.weight)
+        facts, held_out = ({name: _cells(table[name]) for name in some} for some in (roles.facts, roles.held_out))
+        given, stories = (_cells(table[name]) if name else [""] * len(table) for name in (roles.name, roles.story))
+        called = given if all(given) else list(map(_either, given, islice(names(0, self.constructs), len(table))))
+
+        def make(at: int) -> Persona:
+            return Persona(
+                id=ids[at],
+                name=called[at],
+                traits={trait: float(values[at]) for trait, values in traits.items() if not math.isnan(values[at])},
+                facts={name: cells[at] for name, cells in facts.items()},
+                experience=stories[at],
+                weight=weights[at],
+                held_out={name: cells[at] for name, cells in held_out.items()},
                 labels=wording,
             )
-            for row, agent, spare_name, values, weight in zip(
-                table.to_dict("records"),
-                ids_of(table, roles.id),
-                names(0, self.constructs),
-                traits.to_numpy().tolist(),
-                weights_of(table, roles.weight),
-                strict=False,
-            )
-        ]
+
+        return People(ids, make)
+
+
+def _either(given: str, spare: str) -> str:
+    return given or spare
 
 
 def read_respondents(
@@ -198,7 +202,17 @@ def read_respondents(
     constructs: Constructs | None = None,
 ) -> list[Persona]:
     """Return a person for each row."""
-    return RespondentFile(path, hold_out, codebook or {}, columns, background, sheet, constructs).read()[0]
+    return list(RespondentFile(path, hold_out, codebook or {}, columns, background, sheet, constructs).read()[0])
+
+
+def _mapped(column: pd.Series, change: Callable[[str], str]) -> pd.Series:
+    return column.map({text: change(text) for text in column.unique()}).astype(str)
+
+
+def _cells(column: pd.Series) -> list[str]:
+    """Equal cells share one string."""
+    codes, texts = pd.factorize(column)
+    return texts.to_numpy(object)[codes].tolist()
 
 
 def _distinct_labels(labels: dict[str, str]) -> dict[str, str]:
@@ -209,7 +223,7 @@ def _distinct_labels(labels: dict[str, str]) -> dict[str, str]:
 def decode(table: pd.DataFrame, column: str, variable: Variable) -> None:
     """Put words for codes. A code that the codebook lacks stays, as when only the ends of a scale have words."""
     words = {plain_code(code): word or "" for code, word in variable.values.items()}
-    table[column] = table[column].map(lambda value: words.get(plain_code(value), value))
+    table[column] = _mapped(table[column], lambda value: words.get(plain_code(value), value))
     table.attrs["codes"].setdefault(column, {}).update({code: word for code, word in words.items() if word})
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from sandbox.errors import InputError, suggest
 from sandbox.files.grid import fold
+from sandbox.personas.people import People
 from sandbox.personas.persona import Persona
 
 Margins = Mapping[str, Mapping[str, float]]
@@ -20,11 +21,13 @@ def _members(
     people: Sequence[Persona], column: str, shares: Mapping[str, float]
 ) -> list[tuple[NDArray[np.bool_], float]]:
     """Return who has each listed value, and that value's share of 1."""
-    columns = {fold(name): name for person in people for name in (*person.facts, *person.held_out)}
+    names = dict.fromkeys(name for person in people for name in (*person.facts, *person.held_out))
+    columns = {fold(name): name for name in names}
     if fold(column) not in columns:
         raise InputError(f"the population has no column {column!r}", suggest(column, columns.values()))
-    values = [(person.facts | person.held_out).get(columns[fold(column)], "") for person in people]
-    folded, total = np.array([value.casefold() for value in values]), sum(shares.values())
+    name = columns[fold(column)]
+    values = [(person.facts | person.held_out).get(name, "") for person in people]
+    folded, total = np.array([value.casefold() for value in values], np.dtypes.StringDType()), sum(shares.values())
     if total <= 0:
         raise InputError(f"the shares of {column} add up to nothing", "Give a share above 0")
     for value, share in shares.items():
@@ -35,9 +38,13 @@ def _members(
 
 def sample_to_quotas(people: Sequence[Persona], size: int, quotas: Margins, seed: int) -> list[Persona]:
     """Return `size` people, in their order, with each value's count rounded from its share, on all columns at once."""
+    return [people[position] for position in sampled_positions(people, size, quotas, seed)]
+
+
+def sampled_positions(people: Sequence[Persona], size: int, quotas: Margins, seed: int) -> list[int]:
     random = Random(seed)
     if not quotas:
-        return [people[position] for position in sorted(random.sample(range(len(people)), size))]
+        return sorted(random.sample(range(len(people)), size))
     groups = [_members(people, column, shares) for column, shares in quotas.items()]
     eligible = np.all([np.any([members for members, _ in group], axis=0) for group in groups], axis=0)
     table = np.array([members for group in groups for members, _ in group])
@@ -50,7 +57,7 @@ def sample_to_quotas(people: Sequence[Persona], size: int, quotas: Margins, seed
     chosen = [
         at for kind, count in enumerate(counts) for at in random.sample(positions[kind_of == kind].tolist(), count)
     ]
-    return [people[position] for position in sorted(chosen)]
+    return sorted(chosen)
 
 
 def _counts_by_kind(kinds: np.ndarray, supply: np.ndarray, wanted: np.ndarray, size: int) -> list[int] | None:
@@ -78,6 +85,10 @@ def _counts_by_kind(kinds: np.ndarray, supply: np.ndarray, wanted: np.ndarray, s
 
 def rake(people: Sequence[Persona], margins: Margins) -> list[Persona]:
     """Return the people with weights of mean 1 that meet the margins (iterative proportional fitting)."""
+    return list(raked(People.of(people), margins))
+
+
+def raked(people: People, margins: Margins) -> People:
     groups = []
     for column, shares in margins.items():
         groups += (group := _members(people, column, shares))
@@ -89,5 +100,5 @@ def rake(people: Sequence[Persona], margins: Margins) -> list[Persona]:
         for members, share in groups:
             weights[members] *= share * len(people) / max(weights[members].sum(), 1e-300)
         if all(abs(weights[members].sum() / len(people) - share) < 1e-9 for members, share in groups):
-            return [replace(person, weight=weight) for person, weight in zip(people, weights.tolist(), strict=True)]
+            return People(people.ids, lambda at: replace(people[at], weight=float(weights[at])))
     raise InputError("no weights meet all these margins at once", "Merge rare values, or rake on fewer columns")

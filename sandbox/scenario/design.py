@@ -18,6 +18,7 @@ from sandbox.files.ready import READY_SCENARIOS
 from sandbox.files.schema import Section
 from sandbox.llm.spec import ModelSpec
 from sandbox.scenario.overrides import changed, value_at
+from sandbox.scenario.population import MAX_AGENTS
 from sandbox.scenario.settings import Settings
 
 DEFAULT_CONDITION = "default"
@@ -184,17 +185,23 @@ def _level_label(level: Any) -> str:
 
 def _validated(document: Document, inputs: set[Path]) -> Settings:
     settings = document.validate(Settings, inputs)
-    people = _at_key(document, "population", lambda: settings.people(1))
-    ids = [person.id for person in people]
+    people = _at_key(document, "population", lambda: settings.roll(1))
+    ids = people.ids
     _at_key(document, "network", lambda: settings.check_network(ids))
     _at_key(document, "interventions", lambda: settings.check_interventions(ids))
-    if settings.survey:
-        _at_key(document, "survey", partial(settings.survey.check_facts, people))
     if settings.survey:
         _at_key(document, "survey", partial(settings.survey.check_facts, people))
     asked = {fold(question.id) for question in settings.survey.questions} if settings.survey else set()
     for fact in (name for name in people[0].facts if fold(name) in asked):
         warn(f"the question {fact!r} is also a fact on the cards. To keep it from the model, add it to `hold_out`.")
+    return _settle_names(settings)
+
+
+def _settle_names(settings: Settings) -> Settings:
+    """Invented names would give each of a census's people a card, and calls, of their own."""
+    population = settings.population
+    if population.names is None and settings.size > MAX_AGENTS and population.has_invented_names:
+        return settings.model_copy(update={"population": population.model_copy(update={"names": False})})
     return settings
 
 

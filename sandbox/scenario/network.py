@@ -104,8 +104,9 @@ class NetworkSpec(Section):
 
     def check_fit(self, ids: Sequence[str]) -> None:
         """Refuse a network that cannot be built on these people, without building it."""
-        size, known = len(ids), set(ids)
+        size = len(ids)
         if self.file:
+            known = set(ids)
             strangers = [node for node in self.for_people(ids) if node not in known]
             if strangers:
                 problem = f"{len(strangers):,} nodes match nobody in the population, such as {strangers[0]!r}"

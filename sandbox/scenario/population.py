@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any, Self
@@ -14,13 +14,16 @@ from sandbox.errors import InputError, suggest
 from sandbox.files.schema import InputPath, Section, Texts, listed, mistake
 from sandbox.files.text import check_encoding
 from sandbox.personas.constructs import Constructs
-from sandbox.personas.generated import generate_people
+from sandbox.personas.generated import generated
+from sandbox.personas.people import People
 from sandbox.personas.persona import Card, Persona, Traits, constructs_in, find_card, read_cards
-from sandbox.personas.respondents import RespondentFile, Roles, Variable, read_codebook
-from sandbox.personas.sampling import rake, sample_to_quotas
+from sandbox.personas.respondent_cache import Reading, read_once
+from sandbox.personas.respondents import RespondentFile, Variable, read_codebook
+from sandbox.personas.sampling import raked, sampled_positions
 from sandbox.seeds import derive_seed
 
-MAX_AGENTS = 200_000
+MAX_AGENTS, MAX_RESPONDENTS = 200_000, 1_000_000
+"""The most people on a network, and in a plain survey."""
 DEFAULT_SIZE = 6
 Shares = dict[str, dict[str, Annotated[float, Field(ge=0)]]]
 
@@ -28,7 +31,7 @@ Shares = dict[str, dict[str, Annotated[float, Field(ge=0)]]]
 class PopulationSpec(Section):
     """Who takes part: generated people, the rows of a `file`, or `cards`."""
 
-    size: int | None = Field(None, ge=1, le=MAX_AGENTS)
+    size: int | None = Field(None, ge=1, le=MAX_RESPONDENTS)
     """How many to generate (default 6), or to sample from the file or the cards (default all)."""
     file: InputPath | None = None
     """A table with a row for each person: CSV, TSV, Excel, SPSS, Stata, Parquet or JSON."""
@@ -62,6 +65,9 @@ class PopulationSpec(Section):
     """The encoding of a file that is not Unicode, such as cp1250. Default: Windows-1252, with a warning."""
     clean: bool = True
     """Take `NA` among numbers as missing. Leave out notes, repeated headers, and Qualtrics's previews, spam and -99."""
+    names: bool | None = None
+    """Whether a plain survey's cards give a name. Without, people with equal facts have one card, which is asked once.
+    Default: true, but false for over 200,000 people from a file that has no names."""
     _constructs: Constructs | None = PrivateAttr(None)
 
     @field_validator("id", "weight")
@@ -102,67 +108,79 @@ class PopulationSpec(Section):
                 mistake((key,), "given without `file`", "Remove it, or add the file")
         if self.quotas and not (self.size and self.listed_people):
             mistake(("quotas",), "given alone", "Quotas need a `size`, and a `file` or `cards` to sample from")
-        if self.listed_people and len(self.listed_people) > MAX_AGENTS and not self.size:
-            mistake(("file",), "too long", f"A study has at most {MAX_AGENTS:,} people. Sample with `size`")
+        if self.listed_people and len(self.listed_people) > MAX_RESPONDENTS and not self.size:
+            mistake(("file",), "too long", f"A study has at most {MAX_RESPONDENTS:,} people. Sample with `size`")
         if self.listed_people and (self.size or 0) > len(self.listed_people):
             mistake(("size",), self.size, f"There are only {len(self.listed_people):,} people to sample from")
-        ids = Counter(person.id for person in self.listed_people)
-        if len(ids) < len(self.listed_people):
+        ids = Counter(self.listed_people.ids if self.cards else ())
+        if len(ids) < ids.total():
             mistake(("cards",), ids.most_common(1)[0][0], "Two cards have this id. Give each its own `id`")
         return self
 
     @cached_property
-    def listed_people(self) -> list[Persona]:
+    def listed_people(self) -> People:
         """The people of the file or the cards."""
-        return self._from_file[0] if self._from_file else [card.persona() for card in self.cards or ()]
+        return self._from_file.people if self._from_file else People.of([card.persona() for card in self.cards or ()])
 
     @cached_property
-    def _from_file(self) -> tuple[list[Persona], Roles] | None:
+    def _from_file(self) -> Reading | None:
         keys = {key.name: getattr(self, key.name) for key in fields(RespondentFile) if hasattr(self, key.name)}
-        return RespondentFile(self.file, constructs=self._constructs, **keys).read() if self.file else None
+        return read_once(RespondentFile(self.file, constructs=self._constructs, **keys)) if self.file else None
+
+    @property
+    def has_invented_names(self) -> bool:
+        return bool(self._from_file and not self._from_file.roles.name)
 
     def describe(self) -> str:
         """Return a few lines on how the file was read, or nothing if there is no file."""
         if not (self.file and self._from_file):
             return ""
-        people, roles = self._from_file
+        people, roles = self._from_file.people, self._from_file.roles
         lines = [f"{self.file.name}: {'; '.join([f'{len(people):,} people', *roles.reading])}.", f"Columns: {roles}."]
         if roles.weight and "weight" not in self.model_fields_set:
-            low, high = (end(person.weight for person in people) for end in (min, max))
+            low, high = self._from_file.weights
             lines += [f"The weights run from {low:g} to {high:g}. If they are a fact, set `population.weight: null`."]
+        if self.names is False:
+            lines += ["The cards give no names (`population.names`), so people with equal facts have one card."]
         return "\n  ".join([*lines, roles.gaps()])
 
     def people(self, seed: int, nodes: Sequence[str] = ()) -> list[Persona]:
         """Return the people of one replicate. Generated ones take their ids from `nodes`, if there are any."""
+        return list(self.roll(seed, nodes))
+
+    def roll(self, seed: int, nodes: Sequence[str] = ()) -> People:
+        """Return the same people, each made when it is asked for."""
         people = self.listed_people
         if not people:
             size = self.size or len(nodes) or DEFAULT_SIZE
-            people = generate_people(
-                nodes if len(nodes) == size else [str(n + 1) for n in range(size)], seed, self._constructs
-            )
+            people = generated(nodes if len(nodes) == size else _numbers(size), seed, self._constructs)
         elif self.size:
-            people = sample_to_quotas(people, self.size, self.quotas, seed)
+            people = people.picked(sampled_positions(people, self.size, self.quotas, seed))
         if self.facts or self.traits.assigned():
-            people = [self._completed(person, seed) for person in people]
+            people = people.changed(lambda person: self._completed(person, seed))
         if self.hold_out and not self.file:
             people = _holding_out(people, self.hold_out)
-        return rake(people, self.rake) if self.rake else people
+        return raked(people, self.rake) if self.rake else people
 
     def _completed(self, person: Persona, seed: int) -> Persona:
         drawn = {name: Random(derive_seed(seed, person.id, name)).choice(values) for name, values in self.facts.items()}
         return replace(person, facts=person.facts | drawn, traits=person.traits | self.traits.assigned())
 
 
-def _holding_out(people: list[Persona], hidden: Sequence[str]) -> list[Persona]:
-    known = {name for person in people for name in person.facts}
+@lru_cache(maxsize=2)
+def _numbers(size: int) -> Sequence[str]:
+    return tuple(map(str, range(1, size + 1)))
+
+
+def _holding_out(people: People, hidden: Sequence[str]) -> People:
     for name in hidden:
-        if name not in known:
-            raise InputError(f"population.hold_out names {name!r}, which is no fact", suggest(name, sorted(known)))
-    return [
-        replace(
+        if not any(name in person.facts for person in people):
+            known = sorted({name for person in people for name in person.facts})
+            raise InputError(f"population.hold_out names {name!r}, which is no fact", suggest(name, known))
+    return people.changed(
+        lambda person: replace(
             person,
             facts={name: value for name, value in person.facts.items() if name not in hidden},
             held_out={name: value for name, value in person.facts.items() if name in hidden},
         )
-        for person in people
-    ]
+    )

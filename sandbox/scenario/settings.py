@@ -1,7 +1,7 @@
 """All that one condition is run with."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -15,11 +15,13 @@ from sandbox.files.schema import InputPath, Section, Texts, listed, mistake
 from sandbox.files.templates import Templates, shipped_templates
 from sandbox.llm.spec import QUICK_JUDGE, ModelSpec, has_quick_judge
 from sandbox.personas.constructs import BIG_FIVE, Construct, Constructs, ids_of, read_constructs
+from sandbox.personas.people import People
 from sandbox.personas.persona import Persona, constructs_in
 from sandbox.personas.traits import TRAITS
 from sandbox.scenario.conversation import HISTORY_TOKENS, Conversation, Intervention, MemorySpec, Remedies, in_language
 from sandbox.scenario.network import NetworkSpec
-from sandbox.scenario.population import PopulationSpec
+from sandbox.scenario.population import DEFAULT_SIZE, MAX_AGENTS, PopulationSpec
+from sandbox.scenario.sittings import Sittings
 from sandbox.scenario.survey import SurveySpec
 from sandbox.seeds import derive_seed
 
@@ -69,6 +71,8 @@ class Settings(Section):
     Default: the first two with a conversation, and none without."""
     probes: Texts = Field((), max_length=20)
     """Questions put to a snapshot of each agent at every sitting. The replies are scored, as the method `probe`."""
+    sittings: Sittings = Sittings()
+    """How often, and with how many items, agents are asked about themselves."""
     inventory: InputPath | None = None
     """A questionnaire for self_report: a table of `id, text, trait, key`, whose `trait` names a construct."""
     calibration: InputPath | None = None
@@ -139,6 +143,11 @@ class Settings(Section):
     def _check(self) -> Self:
         if self.model.can.judge_only:
             mistake(("model",), self.model.id, "This can only be the `judge`. Give a chat model")
+        if not self.is_plain and self.size > MAX_AGENTS:
+            fix = f"At most {MAX_AGENTS:,} people can talk or have a network. Give a smaller `size`"
+            mistake(("population", "size"), self.size, fix)
+        if self.conversation and self.population.names is False:
+            mistake(("population", "names"), "false", "People who talk need names. Remove it")
         if self.survey:
             self.survey.check_waves(self.rounds)
         if not self.conversation and {"behavior", "toxicity"} & set(self.measures):
@@ -151,6 +160,8 @@ class Settings(Section):
             mistake(("placebo",), self.placebo, "No agent is both silent and placebo. Lower one of the two shares")
         if self.retest and "self_report" not in self.measures:
             mistake(("retest",), "true", "A retest repeats the questionnaire. Add self_report to `measure`")
+        if self.sittings.every > 1 and self.conversation and self.conversation.measure_every:
+            mistake(("sittings", "every"), self.sittings.every, "Give this or `conversation.measure_every`, not both")
         if self.judge_context and not any(one.can.write for one in self.graders):
             mistake(("judge_context",), "true", "Only a chat model reads the line before. Give one as the `judge`")
         picker = self.remedies.regenerate
@@ -194,6 +205,17 @@ class Settings(Section):
         """Say whether an agent has a sitting in mid-conversation, after so many of its turns."""
         every = self.conversation and self.conversation.measure_every
         return bool(every and own_turn % every == 0 and self.has_sittings)
+
+    def sits_in(self, round: int) -> bool:
+        """Say whether everyone has a sitting at the end of a round, 0 being the baseline."""
+        if round and self.conversation and self.conversation.measure_every:
+            return False
+        return self.has_sittings and (round % self.sittings.every == 0 or round == self.rounds)
+
+    def sitting_number(self, round: int, own_turn: int | None) -> int:
+        """Return how many sittings come before that of a round, or that of a turn in mid-conversation."""
+        every = self.conversation and self.conversation.measure_every
+        return own_turn // every if every and own_turn else -(-round // self.sittings.every)
 
     @property
     def scores_speech(self) -> bool:
@@ -252,27 +274,47 @@ class Settings(Section):
         if self.remedies.regenerate:
             yield self.remedies.regenerate.judge.beside(self.model)
 
+    @property
+    def uses_batches(self) -> bool:
+        return self.model.batch or self.judge_spec.batch
+
     def people(self, replicate: int) -> list[Persona]:
         """Return a replicate's people. They do not depend on the condition's name, so contrasts are paired."""
+        return list(self.roll(replicate))
+
+    def roll(self, replicate: int) -> People:
+        """Return the same people, each made when it is asked for."""
         nodes = self.network.from_file.nodes
-        people = self.population.people(derive_seed(self.seed, replicate, "people"), list(nodes))
+        people = self.population.roll(derive_seed(self.seed, replicate, "people"), list(nodes))
         if not nodes or self.population.listed_people:
             return people
-        return [_with_node_facts(person, nodes[person.id]) if person.id in nodes else person for person in people]
+        return people.changed(lambda one: _with_node_facts(one, nodes[one.id]) if one.id in nodes else one)
+
+    @property
+    def size(self) -> int:
+        """How many people a cell has."""
+        listed = self.population.size or len(self.population.listed_people)
+        return listed or len(self.network.from_file.nodes) or DEFAULT_SIZE
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each person is only asked, so that none depends on another."""
+        return not self.has_network
 
     @property
     def has_network(self) -> bool:
         return bool(self.conversation or self.network.kind or self.network.file)
 
-    def check_network(self, ids: list[str]) -> None:
+    def check_network(self, ids: Sequence[str]) -> None:
         """Refuse a network that does not fit the people. A file may also name those whom a sample leaves out."""
         if self.has_network:
-            everyone = [person.id for person in self.population.listed_people]
+            everyone = self.population.listed_people.ids
             self.network.check_fit(everyone if self.network.file and everyone else ids)
 
-    def check_interventions(self, ids: list[str]) -> None:
+    def check_interventions(self, ids: Sequence[str]) -> None:
         """Refuse an intervention that names a stranger."""
-        known = {*ids, *(event.confederate.name for event in self.interventions if event.confederate)}
+        added = {event.confederate.name for event in self.interventions if event.confederate}
+        known = added.union(ids if any(any(event.named_agents()) for event in self.interventions) else ())
         for event in self.interventions:
             for agent in event.named_agents():
                 if agent not in known:

@@ -180,9 +180,9 @@ class SurveySpec(Section):
         self._warn_of_unseen_orders()
         used = [*PIPE.findall(self.introduction), *(n for one in self.layout.parts.values() for n in names_used(one))]
         wanted = [name.removeprefix(FACT) for name in used if name.startswith(FACT) and name not in self.items]
-        known = list(dict.fromkeys(fact for person in people for fact in person.facts)) if wanted else []
         for fact in wanted:
-            if fact not in known:
+            if not any(fact in person.facts for person in people):
+                known = list(dict.fromkeys(fact for person in people for fact in person.facts))
                 fix = suggest(fact, known) if known else "Give the population that fact, and do not hold it out"
                 raise InputError(f"the survey uses {FACT}{fact}, which is on nobody's card", fix)
 

@@ -13,35 +13,19 @@ from sqlalchemy.pool import StaticPool
 from sqlmodel import Session, SQLModel, col, create_engine, delete, func, insert, select
 
 from sandbox.errors import Stopped
-from sandbox.llm.interface import CallId, Reply, Status
-from sandbox.llm.second_ask import is_second
+from sandbox.llm.interface import CallId, Reply
+from sandbox.store.calls import CALL_COLUMNS, DISCARDED, CallValues, find_call, stored_calls, write_calls
+from sandbox.store.calls import THE_CALL as THE_CALL
+from sandbox.store.calls import call_values as call_values
 from sandbox.store.migrations import format_version, migrate, stored_version
-from sandbox.store.tables import TABLES, CallRow, EdgeRow, Row, Rows, StateRow, TraitRow
+from sandbox.store.tables import TABLES, EdgeRow, Row, Rows, StateRow, TraitRow
 
-CallValues = tuple[Any, ...]
-"""A row of the log, in the order of CALL_COLUMNS."""
-
-CALL_COLUMNS = ", ".join(f'"{name}"' for name in CallRow.model_fields if name != "id")
-# The log is read and written at every call, where an ORM would cost as much as the request itself.
-_ADD_CALL = f"INSERT OR IGNORE INTO calls ({CALL_COLUMNS}) VALUES ({', '.join('?' * (len(CallRow.model_fields) - 1))})"
-THE_CALL = 'round = ? AND agent = ? AND purpose = ? AND "index" = ? AND model = ?'
-_FIND_CALL = f"""SELECT prompt, reply, status, probabilities, soft, sent, input_tokens, output_tokens,
-    reasoning_tokens, cached_tokens, reading FROM calls WHERE {THE_CALL}"""
-DISCARDED = "discarded"
-"""The purpose of a row that no table rests on: an attempt that was asked again. It is kept for its cost."""
-_DISCARD = f"""UPDATE calls SET purpose = '{DISCARDED}', "index" = purpose || ' ' || "index" || ' #' || id
-    WHERE purpose != '{DISCARDED}' AND """
+_DISCARD = f"""UPDATE calls SET purpose = '{DISCARDED}',
+    "index" = purpose || ' ' || "index" || ' #' || lower(hex(randomblob(4))) WHERE purpose != '{DISCARDED}' AND """
+_DERIVED = [name for name in TABLES if name != "calls"]
+_SEATS = "seats"
+"""The state `seats START STOP` says that these respondents of a plain survey are stored whole."""
 _CHUNK_ROWS = 5_000
-_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
-
-
-def call_values(call: CallId, model: str, prompt: str, reply: Reply, cost: float | None, seed: int) -> CallValues:
-    """Return a call as the log holds it."""
-    shares = None if reply.probabilities is None else _json(reply.probabilities)
-    exchange = (call.purpose, call.agent, model, prompt, reply.text, reply.input_tokens, reply.output_tokens, cost)
-    outcome = (reply.status.value, shares, reply.soft, seed, _json(reply.sent))
-    parts = (reply.reasoning_tokens, reply.cached_tokens, is_second(call), reply.reading)
-    return (*exchange, call.round, call.index, *outcome, *parts)
 
 
 @cache
@@ -54,6 +38,9 @@ class CellStore:
 
     def __init__(self, path: Path | None = None) -> None:
         self._source = str(path or ":memory:")
+        self.in_pieces = False
+        """Whether prompts that come again are stored only once."""
+        self._unwritten: list[CallValues] = []
         with self._guarded():
             self._raw = sqlite3.connect(self._source, check_same_thread=False)
             self._engine = create_engine("sqlite://", creator=lambda: self._raw, poolclass=StaticPool)
@@ -72,6 +59,8 @@ class CellStore:
 
     def close(self) -> None:
         """Leave a single file, which opens on a network or read-only disk too."""
+        with suppress(Stopped):
+            self._flush()
         with suppress(sqlite3.Error):  # A reader or a full disk leaves the write-ahead log, which loses nothing.
             self._raw.execute("PRAGMA journal_mode = DELETE")
         self._engine.dispose()
@@ -82,11 +71,11 @@ class CellStore:
 
     def find_call(self, call: CallId, model: str) -> tuple[str, Reply] | None:
         """Return the stored prompt and reply."""
-        if (row := self._raw.execute(_FIND_CALL, (*call, model)).fetchone()) is None:
-            return None
-        prompt, text, status, shares, soft, sent, read, written, *parts = row
-        shares = shares and json.loads(shares)
-        return prompt, Reply(text, Status(status), shares, bool(soft), read, written, json.loads(sent), *parts)
+        return find_call(self._raw, call, model)
+
+    def calls(self, where: str, *parameters: object) -> Iterator[CallValues]:
+        self._flush()
+        return stored_calls(self._raw, where, *parameters)
 
     def discard_calls(self, where: str, *parameters: object) -> None:
         """Set aside the calls that meet an SQL condition, so that they are asked again."""
@@ -108,19 +97,26 @@ class CellStore:
         with self._guarded(), self._raw:
             for where, given in conditions:
                 self._raw.execute(f"{_DISCARD}({where})", given)
-            for name in TABLES.keys() - {"calls"}:
+            for name in _DERIVED:
                 self._raw.execute(f'DELETE FROM "{name}"')
-            self._raw.execute("DELETE FROM state WHERE key = 'provisional'")
+            self._raw.execute(f"DELETE FROM state WHERE key = 'provisional' OR key LIKE '{_SEATS} %'")
             self._raw.executemany("REPLACE INTO state VALUES (?, ?)", state.items())
         return True
 
     def has_calls(self, where: str, *parameters: object) -> bool:
+        self._flush()
         return self._raw.execute(f"SELECT 1 FROM calls WHERE {where} LIMIT 1", parameters).fetchone() is not None
 
     def add_calls(self, calls: Iterable[CallValues]) -> bool:
         """Store calls for good, and say whether any was new."""
         with self._guarded(), self._raw:
-            return self._raw.executemany(_ADD_CALL, calls).rowcount > 0
+            return write_calls(self._raw, calls, self.in_pieces)
+
+    def add_shared(self, call: CallValues) -> None:
+        """Store a call that cost nothing: with others, and before any row that rests on it."""
+        self._unwritten.append(call)
+        if len(self._unwritten) >= _CHUNK_ROWS:
+            self._flush()
 
     def spent(self) -> float:
         """Return the dollars of all calls whose cost is known."""
@@ -159,14 +155,56 @@ class CellStore:
                 _insert(session, table, values)
             session.merge(StateRow(key="round", value=str(number)))
 
+    def stored_seats(self) -> list[range]:
+        """Return the respondents of a plain survey whose rows are all stored."""
+        keys = self._raw.execute(f"SELECT key FROM state WHERE key LIKE '{_SEATS} %'")
+        return [range(*map(int, key.split()[1:])) for (key,) in keys]
+
+    def add_respondents(self, rows: Rows, whole: range | None) -> None:
+        """Store rows that bring their own `id`, over any that a stop left there. `whole` are the finished seats."""
+        with self._session() as session:
+            _drop_provisional(session)
+            for table, values in rows.items():
+                _insert(session, table, values)
+            if whole:
+                session.merge(StateRow(key=f"{_SEATS} {whole.start} {whole.stop}", value="done"))
+
+    def absorb(self, part: bytes) -> None:
+        """Take over the file of a part of a plain survey. Calls of no agent stay as they were first stored."""
+        with self._session() as session:
+            _drop_provisional(session)
+        copy = f"INTO calls ({CALL_COLUMNS}, opening) SELECT {CALL_COLUMNS}, opening FROM part.calls"
+        with self._guarded():
+            self._raw.execute("ATTACH ':memory:' AS part")
+            try:
+                self._raw.deserialize(part, name="part")
+                with self._raw:
+                    self._raw.execute("INSERT OR IGNORE INTO pieces SELECT * FROM part.pieces")
+                    self._raw.execute(f"REPLACE {copy} WHERE agent != '' ORDER BY round, agent")
+                    self._raw.execute(f"INSERT OR IGNORE {copy} WHERE agent = ''")
+                    for name in _DERIVED:
+                        columns = ", ".join(f'"{column}"' for column in TABLES[name].model_fields)
+                        self._raw.execute(f'REPLACE INTO "{name}" ({columns}) SELECT {columns} FROM part."{name}"')
+                    self._raw.execute(
+                        "REPLACE INTO state SELECT * FROM part.state WHERE key NOT IN ('status', 'error')"
+                    )
+            finally:
+                self._raw.execute("DETACH part")
+
     def replace_scores(self, scores: Sequence[Mapping[str, Any]]) -> None:
         """Store a later measurement, in the place of any of the same name."""
         with self._session() as session:
             session.exec(delete(TraitRow).where(col(TraitRow.method).in_({row["method"] for row in scores})))
             _insert(session, TraitRow, scores)
 
+    def _flush(self) -> None:
+        if self._unwritten:
+            self.add_calls(self._unwritten)
+            self._unwritten = []
+
     @contextmanager
     def _session(self) -> Iterator[Session]:
+        self._flush()
         with self._guarded(), Session(self._engine) as session, session.begin():
             yield session
 
@@ -190,4 +228,4 @@ def _drop_provisional(session: Session) -> None:
 def _insert(session: Session, table: type[Row], rows: Sequence[Mapping[str, Any]]) -> None:
     for start in range(0, len(rows), _CHUNK_ROWS):
         chunk = [{**_defaults(table), **row} for row in rows[start : start + _CHUNK_ROWS]]
-        session.connection().execute(insert(table), chunk)
+        session.connection().execute(insert(table).prefix_with("OR REPLACE"), chunk)

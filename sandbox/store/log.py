@@ -1,26 +1,33 @@
 """Models behind the log: each call is made once, stored as it arrives, and read back ever after."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 from sandbox.errors import InputError, Stopped
 from sandbox.llm.budget import Budget, OverBudget
 from sandbox.llm.failures import Denied
 from sandbox.llm.interface import CallId, Choose, Generate, Reply
 from sandbox.llm.providers import Provider, Providers
+from sandbox.llm.slots import Place
 from sandbox.llm.spec import ModelSpec
-from sandbox.llm.watch import NothingUsable, awaits_second_ask, cause_of
+from sandbox.llm.watch import NothingUsable, Watch, awaits_second_ask, cause_of
 from sandbox.seeds import derive_seed
-from sandbox.store.cell import THE_CALL, CallValues, CellStore
+from sandbox.store.calls import THE_CALL, CallValues, shared_values
+from sandbox.store.cell import CellStore
 from sandbox.store.paid_call import PaidCall, storable
+from sandbox.store.sharing import Known, SharedChoices, model_key, request_key
 
 TALK_PURPOSES = ("speak", "volunteer", "reflect", "regenerate")
+_TRY_OUTS = ("_anchor", "_probe")
+_CACHED_CHARACTERS = 4_096
+"""Hosted caches keep prompts from about 1,024 tokens."""
 
 
 def is_batched(spec: ModelSpec, purpose: str) -> bool:
-    """Talk never waits for a batch, because each turn needs the one before."""
-    return spec.batch and purpose not in TALK_PURPOSES
+    """Talk never waits for a batch, nor do the few calls that try a model out, because other calls wait for them."""
+    return spec.batch and purpose not in TALK_PURPOSES and not purpose.endswith(_TRY_OUTS)
 
 
 class NotInLog(Stopped):
@@ -30,7 +37,8 @@ class NotInLog(Stopped):
 class CallLog:
     """The models of one cell. `identity` is what its seeds derive from. Without `providers` it only replays.
 
-    With `by_content`, a call's identity includes its request, so that one log serves any input.
+    With `by_content`, a call's identity includes its request, so that one log serves any input. `shared` holds the
+    probabilities of the whole run. A call keeps its slot until `until_kept` returns, so a kill loses no more than that.
     """
 
     def __init__(
@@ -42,9 +50,11 @@ class CallLog:
         *,
         by_content: bool = False,
         on_call: Callable[[CallValues], None] | None = None,
+        shared: SharedChoices | None = None,
+        until_kept: Callable[[], Awaitable[object]] | None = None,
     ) -> None:
-        self._store, self._identity, self._providers, self._budget = store, identity, providers, budget
-        self._by_content, self._on_call = by_content, on_call
+        self._store, self.identity, self._providers, self._budget = store, identity, providers, budget
+        self._by_content, self._on_call, self._shared, self._until_kept = by_content, on_call, shared, until_kept
         self._models: dict[ModelSpec, _LoggedModel] = {}
         self._in_flight: set[asyncio.Task[object] | None] = set()
         self._error: Exception | None = None
@@ -70,27 +80,66 @@ class CallLog:
         return [(*call, model) for call, model in self._unusable if stop.purpose in (None, call.purpose)]
 
     async def complete(self, spec: ModelSpec, call: CallId, request: Generate | Choose) -> Reply:
+        return await self.answer(self.get(spec), call, request)
+
+    async def answer(self, model: "_LoggedModel", call: CallId, request: Generate | Choose) -> Reply:
         if self._error:
             raise self._error
+        spec = model.spec
         if self._by_content:
             call = call._replace(
-                index=f"{call.index}#{derive_seed(repr(request), _identity_of(spec), *self._identity):x}"
+                index=f"{call.index}#{derive_seed(repr(request), _identity_of(spec), *self.identity):x}"
             )
         sent = request
-        if request.prompt.prefill and not spec.can.prefill:
+        if request.prompt.prefill and not model.continues_prefill:
             sent = replace(request, prompt=replace(request.prompt, prefill=""))
         if found := self._find(spec, call, sent, request):
             return found
         if self._providers is None:
             return self._lacking(call)
-        batched, seed = is_batched(spec, call.purpose), derive_seed(*self._identity, *call)
-        paid = PaidCall(call, spec, sent, seed, batched, self._store, self._budget, self._on_call)
+        if not (self._shared and (key := request_key(model.key, sent))):
+            return await self._ask(spec, call, sent)
+        answer = await self._shared.once(key, spec.label, partial(self._ask, spec, call, sent, key))
+        return self._keep_shared(model, call, sent, answer) if isinstance(answer, Known) else answer
+
+    async def _ask(
+        self, spec: ModelSpec, call: CallId, request: Generate | Choose, key: str | None = None, for_all: bool = False
+    ) -> Reply:
+        if self._error:
+            raise self._error
+        batched, seed = is_batched(spec, call.purpose), derive_seed(*self.identity, *call)
+        if batched and for_all and self._shared and self._shared.weighs(spec.label):
+            seed = derive_seed(key or "")  # A resumed run finds it in a pending batch, whoever asks first then.
+        paid = PaidCall(call, spec, request, seed, batched, self._store, self._budget, self._stored, key=key)
         self._in_flight.add(task := asyncio.current_task())
         try:
-            provider = self._providers.get(spec, batched)
-            return await provider.take_turn(call, lambda: self._send(provider, paid))
+            provider = self.provider(spec, batched)
+            return await provider.take_turn(call, lambda: self._send(provider, paid), self._place(call, request))
         finally:
             self._in_flight.discard(task)
+
+    def provider(self, spec: ModelSpec, batched: bool) -> Provider:
+        assert self._providers
+        return self._providers.get(spec, batched)
+
+    def _place(self, call: CallId, request: Generate | Choose) -> Place:
+        prompt, is_talk = request.prompt, call.purpose in TALK_PURPOSES
+        length = len(prompt.system) + len(prompt.user) + sum(len(text) for pair in prompt.examples for text in pair)
+        return Place((id(self), *call[:3]), is_talk, length >= _CACHED_CHARACTERS and not is_talk)
+
+    def _stored(self, call: CallValues) -> None:
+        if self._shared:
+            self._shared.add(call)
+        if self._on_call:
+            self._on_call(call)
+
+    def _keep_shared(self, model: "_LoggedModel", call: CallId, request: Generate | Choose, known: Known) -> Reply:
+        """It counts as usable, or one question that always fails would seem to be all of them."""
+        spec, prompt, seed = model.spec, storable(request.prompt.text()), derive_seed(*self.identity, *call)
+        self._store.add_shared(shared_values(call, spec.label, prompt, seed, known.probabilities, known.sent))
+        if call.agent and not spec.batch and model.watch.is_on_trial(call):
+            model.watch.note(call, spec, known.reply, None, 1)
+        return known.reply
 
     def _find(self, spec: ModelSpec, call: CallId, sent: Generate | Choose, built: Generate | Choose) -> Reply | None:
         """Return the stored reply. Older logs hold the prompt as it was built, with a prefill that was never sent."""
@@ -119,6 +168,8 @@ class CallLog:
             raise error
         try:
             reply = paid.keep(await provider.complete(paid, paid.spec))
+            if self._until_kept:
+                await self._until_kept()
         except Exception as error:
             if isinstance(error, Stopped) and not isinstance(error, Denied | OverBudget | NothingUsable):
                 error = type(error)(f"at {_named(paid.call)}: {error.problem}", error.fix, error.where)
@@ -140,11 +191,23 @@ class _LoggedModel:
     spec: ModelSpec
     log: CallLog
 
+    @cached_property
+    def key(self) -> str | None:
+        return model_key(self.spec)
+
+    @cached_property
+    def continues_prefill(self) -> bool:
+        return self.spec.can.prefill
+
+    @cached_property
+    def watch(self) -> Watch:
+        return self.log.provider(self.spec, False).watch
+
     async def generate(self, call: CallId, request: Generate) -> Reply:
-        return await self.log.complete(self.spec, call, request)
+        return await self.log.answer(self, call, request)
 
     async def choose(self, call: CallId, request: Choose) -> Reply:
-        return await self.log.complete(self.spec, call, request)
+        return await self.log.answer(self, call, request)
 
 
 def _named(call: CallId) -> str:

@@ -66,7 +66,7 @@ def read_manifest(folder: Path) -> Manifest:
     except ValidationError:
         raise InputError("this file is damaged, or of a later release", "Restore it, or upgrade", str(path)) from None
     refuse_newer(manifest.format, str(path))
-    return _migrated(manifest) if manifest.format == 1 else manifest
+    return (_migrated(manifest) if manifest.format == 1 else manifest).model_copy(update={"format": format_version()})
 
 
 def _migrated(old: Manifest) -> Manifest:
@@ -75,7 +75,7 @@ def _migrated(old: Manifest) -> Manifest:
         name: [(last, with_format_1_method(settings)) for last, settings in phases]
         for name, phases in old.forked_from.items()
     }
-    return old.model_copy(update={"format": format_version(), "conditions": conditions, "forked_from": forks})
+    return old.model_copy(update={"conditions": conditions, "forked_from": forks})
 
 
 @contextmanager

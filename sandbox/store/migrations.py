@@ -1,7 +1,8 @@
 """The format version of a cell's SQLite file, and the steps that bring an older file up to it."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from sandbox.errors import InputError
 
@@ -35,14 +36,20 @@ _FORMAT_2 = (
         kind VARCHAR NOT NULL, question VARCHAR NOT NULL, earlier VARCHAR NOT NULL, answer VARCHAR,
         contradiction FLOAT, contradicted BOOLEAN)""",
 )
+_FORMAT_3 = (
+    "ALTER TABLE calls ADD shared BOOLEAN NOT NULL DEFAULT 0",
+    "ALTER TABLE calls ADD request VARCHAR",
+    "ALTER TABLE calls ADD opening INTEGER",
+    'CREATE TABLE pieces ("key" INTEGER NOT NULL PRIMARY KEY, "before" INTEGER, text VARCHAR NOT NULL)',
+)
 
 
-def _to_format_2(connection: sqlite3.Connection) -> None:
-    for statement in _FORMAT_2:
+def _apply(statements: Sequence[str], connection: sqlite3.Connection) -> None:
+    for statement in statements:
         connection.execute(statement)
 
 
-MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [_to_format_2]
+MIGRATIONS: list[Callable[[sqlite3.Connection], None]] = [partial(_apply, _FORMAT_2), partial(_apply, _FORMAT_3)]
 """Append a step for each change to `tables.py`; the first takes format 1 to 2. Never edit a released step."""
 
 

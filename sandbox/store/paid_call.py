@@ -9,7 +9,9 @@ from sandbox.llm.budget import Budget
 from sandbox.llm.interface import Backend, CallId, Choose, Generate, Reply
 from sandbox.llm.prices import cost_of, price_source
 from sandbox.llm.spec import ModelSpec
-from sandbox.store.cell import DISCARDED, CallValues, CellStore, call_values
+from sandbox.store.calls import DISCARDED, CallValues, call_values
+from sandbox.store.cell import CellStore
+from sandbox.store.sharing import can_share
 
 
 @dataclass(slots=True)
@@ -24,6 +26,8 @@ class PaidCall:
     on_call: Callable[[CallValues], None] | None
     attempts: int = 1
     """The replies so far, with those that were discarded."""
+    key: str | None = None
+    """What equal requests for probabilities have in common."""
 
     def __post_init__(self) -> None:
         if self.spec.can.free and not self.spec.price:
@@ -50,14 +54,15 @@ class PaidCall:
 
     def keep(self, reply: Reply) -> Reply:
         """Store the call's reply. If the same call was made twice at once, the first to arrive stands."""
-        if not self._add(self.call, reply) and (first := self.store.find_call(self.call, self.spec.label)):
+        key = self.key if can_share(reply) else None
+        if not self._add(self.call, reply, key) and (first := self.store.find_call(self.call, self.spec.label)):
             return first[1]
         return reply if reply.text.isascii() else replace(reply, text=storable(reply.text))
 
-    def _add(self, call: CallId, reply: Reply) -> bool:
+    def _add(self, call: CallId, reply: Reply, key: str | None = None) -> bool:
         source, cost = price_source(self.spec), self._cost(reply)
         reply = replace(reply, text=storable(reply.text), sent={**reply.sent, **({"price": source} if source else {})})
-        values = call_values(call, self.spec.label, storable(self.request.prompt.text()), reply, cost, self.seed)
+        values = call_values(call, self.spec.label, storable(self.request.prompt.text()), reply, cost, self.seed, key)
         if (is_new := self.store.add_calls([values])) and self.on_call:
             self.on_call(values)
         if self.budget and cost is None:

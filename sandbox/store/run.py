@@ -10,9 +10,10 @@ from typing import Any, get_args
 import pandas as pd
 
 from sandbox.errors import InputError, suggest
+from sandbox.store.calls import WHOLE_PROMPT, reads_prompts
 from sandbox.store.manifest import Cell, is_locked, read_manifest
 from sandbox.store.migrations import format_version, migrate, stored_version
-from sandbox.store.tables import TABLES
+from sandbox.store.tables import NOT_EXPORTED, TABLES
 
 _TYPES = {int: "Int64", float: "float64", bool: "boolean", str: "str"}
 _CALL_ORDER = 'round, agent, purpose, "index", model'  # Calls are stored in order of arrival, which varies.
@@ -33,23 +34,28 @@ class Run:
         """Return a table, or some of its columns or cells, with `condition, replicate` in front."""
         if name not in TABLES:
             raise InputError(f"there is no table {name!r}", suggest(name, TABLES))
-        fields = TABLES[name].model_fields
-        if name == "agents" and columns and not set(columns) <= set(fields):  # A construct's column, or a fact's.
+        if name == "agents" and columns and not set(columns) <= set(TABLES[name].model_fields):  # Such as a fact's.
             return self.table(name, None, cells).reindex(columns=["condition", "replicate", *columns])
-        types = {column: _dtype(fields[column].annotation) for column in columns or fields if column != "id"}
-        listed = ", ".join(f'"{column}"' for column in types)
-        query = f'SELECT {listed} FROM "{name}" ORDER BY {_CALL_ORDER if name == "calls" else "id"}'
-        types = {"condition": "str", "replicate": "int64", **types}
-        parts = [_frame([], types)]
-        for cell in self.cells if cells is None else cells:
-            with self.connect(cell) as connection:
-                cursor = connection.execute(query) if connection else None
-                while cursor and (rows := cursor.fetchmany(_CHUNK_ROWS)):
-                    parts.append(_frame([(cell.condition, cell.replicate, *row) for row in rows], types))
-        table = pd.concat(parts, ignore_index=True)
+        table = pd.concat(self.chunks(name, columns, cells), ignore_index=True)
         if "assigned" in table:
             table = table.join(pd.DataFrame(list(map(json.loads, table.pop("assigned"))), dtype=float))
         return _with_facts(table) if "facts" in table else table
+
+    def chunks(
+        self, name: str, columns: Sequence[str] | None = None, cells: Sequence[Cell] | None = None
+    ) -> Iterator[pd.DataFrame]:
+        """Yield a table a part at a time, the first one empty. Facts and assigned values stay JSON."""
+        fields = TABLES[name].model_fields
+        types = {one: _dtype(fields[one].annotation) for one in columns or fields if one not in NOT_EXPORTED}
+        listed = ", ".join(WHOLE_PROMPT if column == "prompt" else f'"{column}"' for column in types)
+        query = f'SELECT {listed} FROM "{name}" ORDER BY {_CALL_ORDER if name == "calls" else "id"}'
+        types = {"condition": "str", "replicate": "int64", **types}
+        yield _frame([], types)
+        for cell in self.cells if cells is None else cells:
+            with self.connect(cell) as connection:
+                cursor = reads_prompts(connection).execute(query) if connection else None
+                while cursor and (rows := cursor.fetchmany(_CHUNK_ROWS)):
+                    yield _frame([(cell.condition, cell.replicate, *row) for row in rows], types)
 
     def query(self, cell: Cell, sql: str, *parameters: object) -> list[Any]:
         """Return the rows of a query on one cell; none if it has not begun."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sandbox.store.cell import DISCARDED
+from sandbox.store.calls import DISCARDED
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
 

@@ -196,7 +196,23 @@ class CallRow(SQLModel, table=True):
     """Whether it asks again for a reply that could not be read. Its `index` is the first call's, with a suffix."""
     reading: str | None = None
     """In a folder of format 1: JSON of the `value` and `missing_reason` that its release read in a written answer."""
+    shared: bool = False
+    """Whether its probabilities are those of an earlier, equal request. It then has no reply, tokens or cost."""
+    request: str | None = None
+    """The key of a request whose probabilities may be shared. Not exported."""
+    opening: int | None = None
+    """The last of the pieces that come before `prompt`. Export joins them."""
     id: int | None = Field(default=None, primary_key=True)
+
+
+class PieceRow(SQLModel, table=True):
+    """A stretch of a prompt that several calls have."""
+
+    __tablename__ = "pieces"
+
+    key: int = Field(primary_key=True)
+    before: int | None = None
+    text: str
 
 
 class StateRow(SQLModel, table=True):
@@ -210,6 +226,8 @@ class StateRow(SQLModel, table=True):
 
 Rows = dict[type[Row], list[dict[str, Any]]]
 """New rows by table. A column that a row leaves out takes its default."""
+
+NOT_EXPORTED = ("id", "request", "opening")
 
 TABLES: dict[str, type[SQLModel]] = {
     str(table.__tablename__): table

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterable, Sequence
 
 from sandbox.errors import warn
-from sandbox.store.cell import THE_CALL, CellStore
+from sandbox.store.calls import THE_CALL
+from sandbox.store.cell import CellStore
 from sandbox.store.log import TALK_PURPOSES
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run

@@ -2,14 +2,15 @@
 
 import json
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
-from sandbox.engine.simulation import Simulation
+from sandbox.engine.poll import Part, Poll
+from sandbox.engine.simulation import SITTINGS_IN_A_BATCH, Simulation
 from sandbox.errors import SandboxError, Stopped
 from sandbox.llm.budget import Budget, OverBudget
 from sandbox.llm.failures import Denied
@@ -19,28 +20,33 @@ from sandbox.llm.providers import Providers
 from sandbox.llm.watch import NothingUsable
 from sandbox.scenario.frozen import thaw
 from sandbox.scenario.settings import Settings
-from sandbox.store.cell import CallValues, CellStore
+from sandbox.store.calls import CallValues
+from sandbox.store.cell import CellStore
 from sandbox.store.log import CallLog
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
+from sandbox.store.sharing import SharedChoices
 from sandbox.store.tables import Rows
 from sandbox.study.asking_again import STOPPED_EARLY, reopen_unusable
-from sandbox.study.partial import store_answers_so_far
+from sandbox.study.partial import store_answers_so_far, store_parts_so_far
+from sandbox.study.parts import ask_parts, parts_left, stores_pieces
 
-MOST_CELLS_AT_ONCE = 16
+MOST_CELLS_AT_ONCE, MOST_CELLS_IN_A_BATCH = 16, 64
+"""Each holds three files open."""
+_LARGE_CELL = 5_000
+"""With more people, a round's end leaves the model idle too briefly to be worth a second cell's memory."""
 Failures = dict[Cell, SandboxError]
+Phases = tuple[Settings, list[tuple[int, Settings]]]
 
 
-def phases_of(run: Run, condition: str) -> tuple[Settings, list[tuple[int, Settings]]]:
+def phases_of(run: Run, condition: str) -> Phases:
     """Return a condition's settings, and for a fork those that held up to earlier rounds."""
     earlier = [(last, thaw(data, run.path)) for last, data in run.manifest.forked_from.get(condition, ())]
     return thaw(run.manifest.conditions[condition], run.path), earlier
 
 
 def play_through(simulation: Simulation) -> None:
-    simulation.begin()
-    while simulation.running:
-        simulation.step()
+    simulation.play_to_end()
 
 
 @dataclass
@@ -52,11 +58,15 @@ class CellRunner:
     budget: Budget | None = None
     progress: Callable[[float], None] = lambda share: None
     on_call: Callable[[CallValues], None] | None = None
+    shared: SharedChoices | None = None
+    until_kept: Callable[[], Awaitable[object]] | None = None
+    phases: Callable[[str], Phases] | None = None
+    """Gives a condition's settings, in the place of the run's."""
     _logs: set[CallLog] = field(default_factory=set)
     _interrupted: threading.Event = field(default_factory=threading.Event)
 
     def __post_init__(self) -> None:
-        self._phases = cache(lambda condition: phases_of(self.run, condition))
+        self._phases = self.phases or cache(partial(phases_of, self.run))
 
     def play_all(self, cells: Sequence[Cell]) -> Failures:
         """Play cells side by side, as many as it takes to keep the model busy. One that fails stops no other."""
@@ -73,14 +83,14 @@ class CellRunner:
         for log in list(self._logs):
             wait_for(log.interrupt())
 
-    def play(self, cell: Cell) -> SandboxError | None:
-        """Play one cell to its end, or return what stopped it."""
+    def play(self, cell: Cell, part: Part | None = None) -> SandboxError | None:
+        """Play one cell to its end, or one part of a plain survey. Return what stopped it."""
         try:
             with CellStore(self.run.path / cell.file) as store:
                 try:
                     reopen_unusable(store)
                     store.set_state(status="running", error="")
-                    self._simulate(cell, store)
+                    self._play(cell, store, part)
                     store.set_state(status="done")
                 except SandboxError as error:
                     with suppress(Stopped):
@@ -92,9 +102,27 @@ class CellRunner:
             return Stopped("interrupted")
         return None
 
-    def _simulate(self, cell: Cell, store: CellStore) -> None:
-        settings, earlier = self._phases(cell.condition)
-        stored, identity = store.last_round, (settings.seed, *cell[:2])
+    def _play(self, cell: Cell, store: CellStore, part: Part | None) -> None:
+        settings = self._phases(cell.condition)[0]
+        identity, store.in_pieces = (settings.seed, *cell[:2]), stores_pieces(settings, part and part.total)
+        hooks: dict[str, Any] = {"on_call": self.on_call, "shared": self.shared, "until_kept": self.until_kept}
+        log = CallLog(store, identity, self.providers, self.budget, **hooks)
+        self._logs.add(log)
+        try:
+            if self._interrupted.is_set():
+                raise CancelledError
+            if settings.is_plain:
+                self._poll(cell, store, log, part)
+            else:
+                self._simulate(cell, store, log)
+        except NothingUsable as stop:
+            store.set_state(**{STOPPED_EARLY: json.dumps(log.calls_behind(stop))})
+            raise
+        finally:
+            self._logs.discard(log)
+
+    def _simulate(self, cell: Cell, store: CellStore, log: CallLog) -> None:
+        (settings, earlier), stored = self._phases(cell.condition), store.last_round
 
         def begin(models: Models, record: Callable[[int, Rows], None], **options: Any) -> Simulation:
             return Simulation(settings, models, cell.replicate, record=record, earlier=earlier, **options)
@@ -103,24 +131,31 @@ class CellRunner:
             if round > stored:
                 store.add_round(round, rows)
 
-        log = CallLog(store, identity, self.providers, self.budget, on_call=self.on_call)
-        self._logs.add(log)
         try:
-            if self._interrupted.is_set():
-                raise CancelledError
             play_through(begin(log, record, progress=self.progress))
-        except (Stopped, CancelledError) as stop:
-            if isinstance(stop, NothingUsable):
-                store.set_state(**{STOPPED_EARLY: json.dumps(log.calls_behind(stop))})
-            store_answers_so_far(store, identity, begin)
+        except (Stopped, CancelledError):
+            store_answers_so_far(store, log.identity, begin)
             raise
-        finally:
-            self._logs.discard(log)
+
+    def _poll(self, cell: Cell, store: CellStore, log: CallLog, only: Part | None) -> None:
+        settings, unfinished = self._phases(cell.condition)[0], list[Part]()
+        begin = partial(Poll, settings, replicate=cell.replicate)
+        parts = [only] if only else parts_left(settings, cell.replicate, store)
+        self.progress(0 if only else 1 - sum(len(part.seats) / part.total for part in parts))
+        try:
+            wait_for(ask_parts(begin(log), parts, store, self.progress, unfinished))
+        except (Stopped, CancelledError):
+            store_parts_so_far(store, log.identity, begin, list(unfinished))
+            raise
+        if not only:
+            store.add_round(0, {})
 
     def _at_once(self, cells: Sequence[Cell]) -> int:
         settings = self._phases(cells[0].condition)[0]
-        size = settings.population.size or len(settings.population.listed_people) or len(settings.network.from_file)
-        return max(1, min(MOST_CELLS_AT_ONCE, settings.model.at_once // max(size, 1)))
+        if settings.uses_batches:
+            return max(1, min(MOST_CELLS_IN_A_BATCH, SITTINGS_IN_A_BATCH // (settings.size * (settings.rounds + 1))))
+        least = 2 if settings.size <= _LARGE_CELL else 1
+        return max(least, min(MOST_CELLS_AT_ONCE, settings.model.at_once // settings.size))
 
 
 def status_after(error: SandboxError) -> str:

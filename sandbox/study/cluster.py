@@ -1,4 +1,4 @@
-"""Playing cells on a Dask cluster. New calls stream back as they arrive, so a lost worker loses almost nothing."""
+"""Playing cells on a Dask cluster. A call is in the run folder before its slot is free, so a kill loses no other."""
 
 import logging
 import time
@@ -8,22 +8,25 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from uuid import uuid4
 
 from distributed import Client, Future, KilledWorker, LocalCluster, Queue
 
-from sandbox.errors import Stopped
-from sandbox.files.output import replacing
+from sandbox.errors import SandboxError, Stopped
 from sandbox.llm.budget import OverBudget, over_budget
-from sandbox.store.cell import CellStore
+from sandbox.store.calls import value_of
 from sandbox.store.manifest import MANIFEST, Cell
 from sandbox.store.run import Run
-from sandbox.study.cells import Failures
+from sandbox.store.sharing import SharedChoices
+from sandbox.study.cells import Failures, phases_of
+from sandbox.study.claims import Claims
+from sandbox.study.jobs import Seats, SurveyJob, WholeJob
+from sandbox.study.link import Message
 from sandbox.study.worker import Order, Outcome, play_order
 
 MOST_LOSSES = 3
-_POLL_SECONDS, _CONNECT_SECONDS = 0.1, 15
+_POLL_SECONDS, _CONNECT_SECONDS, _STOP_SECONDS = 0.05, 15, 3
 
 
 @contextmanager
@@ -54,18 +57,18 @@ def play_on_cluster(
 
 @dataclass
 class _Attempt:
-    order: Order
+    job: WholeJob
+    seats: Seats
     future: Future
-    channel: Queue
-    ticket: Queue
-    store: CellStore
-    spent_before: float
+    money: float
+    """What is left of its allowance."""
     has_all_the_money: bool
+    replies: Queue | None = None
     progress: float = 0.0
 
 
 class _Dispatcher:
-    """Under a cap each attempt gets an allowance. Once one runs out, cells go singly with all that is left.
+    """Under a cap each attempt gets an allowance. Once one runs out, they go singly with all that is left.
 
     A lost worker's allowance counts as spent until the command is run again, since its last calls are unknown.
     """
@@ -74,80 +77,121 @@ class _Dispatcher:
         self, client: Client, run: Run, cells: Sequence[Cell], cap: float | None, advance: Callable[[float], None]
     ) -> None:
         self._client, self._run, self._cap, self._advance = client, run, cap, advance
-        self._waiting, self._running = deque(cells), list[_Attempt]()
-        self._free_money = (cap or 0.0) - run.spent()
-        self._singly, self._study = False, uuid4().hex
-        self._losses: Counter[Cell] = Counter()
+        self._cells, self._jobs, self._running = deque(cells), list[WholeJob](), dict[str, _Attempt]()
+        self._spent = run.spent()
+        self._free_money = (cap or 0.0) - self._spent
+        self._singly, self._stopping, self._inbox = False, False, Queue(uuid4().hex, client)
+        self._shared = SharedChoices(run)
+        self._claims = Claims(self._shared)
+        self._losses: Counter[tuple[Cell, Seats]] = Counter()
         self._failures: Failures = {}
-        paths = [run.path / MANIFEST, *(path for path in (run.path / "inputs").rglob("*") if path.is_file())]
-        self._files = {path.relative_to(run.path).as_posix(): path.read_bytes() for path in paths}
+        self._settings = cache(lambda condition: phases_of(run, condition)[0])
+        self._files = cache(self._read_files)
 
     def play(self) -> Failures:
         try:
-            while self._waiting or self._running:
-                threads = self._client.nthreads()
-                slots = min(1 if self._singly else sum(threads.values()), len(self._waiting) + len(self._running))
-                while self._waiting and len(self._running) < slots:
-                    self._start(self._waiting.popleft(), slots - len(self._running), 1 / len(threads))
-                time.sleep(_POLL_SECONDS)
-                for attempt in list(self._running):
-                    finished = attempt.future.done()
-                    self._listen(attempt)
-                    if finished:
-                        self._end(attempt)
+            while self._cells or self._jobs:
+                self._fill()
+                self._attend()
         finally:
-            for attempt in self._running:
-                with suppress(OSError), attempt.store:
-                    attempt.ticket.put("stop")
-                    self._listen(attempt)
+            self._stopping, deadline = True, time.monotonic() + _STOP_SECONDS
+            with suppress(OSError, SandboxError):
+                while self._running and time.monotonic() < deadline:
+                    self._attend()
+            for job in self._jobs:
+                job.close()
         return self._failures
 
-    def _start(self, cell: Cell, open_slots: int, share: float) -> None:
-        store, allowance = CellStore(self._run.path / cell.file), max(self._free_money, 0) / open_slots
-        store.set_state(status="running", error="")
-        order = Order(cell, store.as_bytes(), None if self._cap is None else allowance, share, uuid4().hex)
+    def _fill(self) -> None:
+        """Give each free thread an order."""
+        threads = self._client.nthreads()
+        slots = min(1, len(threads)) if self._singly else sum(threads.values())
+        while (free := slots - len(self._running)) > 0:
+            if job := next((job for job in self._jobs if job.is_ready), None):
+                wanted = len(self._cells) + sum(len(one.waiting) for one in self._jobs if one.is_ready)
+                self._start(job, min(free, wanted), 1 / len(threads))
+            elif self._cells:
+                self._jobs.append(self._job(self._cells.popleft(), slots))
+            else:
+                return
+
+    def _job(self, cell: Cell, slots: int) -> WholeJob:
+        if self._run.manifest.conditions[cell.condition]["conversation"] or not self._settings(cell.condition).is_plain:
+            return WholeJob(self._run, cell)
+        return SurveyJob(self._run, cell, self._settings(cell.condition), slots, self._advance)
+
+    def _start(self, job: WholeJob, open_slots: int, share: float) -> None:
+        seats, allowance = job.waiting.popleft(), max(self._free_money, 0) / open_slots
+        database, part = job.hand_out(seats)
+        order = Order(uuid4().hex, job.cell, database, None if self._cap is None else allowance, share, part)
         self._free_money -= allowance
-        channel, ticket = Queue(order.channel, self._client), Queue(f"{order.channel}-ticket", self._client)
-        ticket.put("go")
+        files = self._files(bool(part and part.people))
         with warnings.catch_warnings(action="ignore"):  # Dask warns of any large argument.
-            future = self._client.submit(
-                partial(play_order, self._files, order, self._study), key=f"cell-{order.channel}"
-            )
-        alone = open_slots == 1 and not self._running
-        self._running.append(_Attempt(order, future, channel, ticket, store, self._run.spent([cell]), alone))
+            future = self._client.submit(partial(play_order, files, order, self._inbox.name), key=f"cell-{order.name}")
+        self._running[order.name] = _Attempt(job, seats, future, allowance, open_slots == 1 and not self._running)
+        job.running += 1
 
-    def _listen(self, attempt: _Attempt) -> None:
-        for calls, progress in attempt.channel.get(batch=True):
-            attempt.store.add_calls(calls)
-            attempt.progress += progress
-            self._advance(progress)
+    def _read_files(self, without_people: bool) -> dict[str, bytes]:
+        run = self._run
+        paths = [run.path / MANIFEST, *(path for path in (run.path / "inputs").rglob("*") if path.is_file())]
+        unwanted = {one["population"]["file"] for one in run.manifest.conditions.values() if without_people}
+        named = {path.relative_to(run.path).as_posix(): path for path in paths}
+        return {name: path.read_bytes() for name, path in named.items() if name not in unwanted}
 
-    def _end(self, attempt: _Attempt) -> None:
-        cell = attempt.order.cell
-        self._running.remove(attempt)
-        attempt.store.close()
-        outcome: Outcome | None = None
+    def _attend(self) -> None:
+        with suppress(TimeoutError):
+            self._answer(Message(*self._inbox.get(timeout=_POLL_SECONDS)))
+        for name in [name for name, attempt in self._running.items() if attempt.future.done()]:
+            self._end(name)
+        for job in [job for job in self._jobs if not (job.running or job.is_ready)]:
+            self._jobs.remove(job)
+            job.close()
+            self._failures |= {job.cell: job.error} if job.error else {}
+
+    def _answer(self, message: Message) -> None:
+        attempt = self._running.get(message.attempt)
+        if attempt and not attempt.replies:
+            attempt.replies = Queue(message.reply_to, self._client)
+        if not (attempt and attempt.replies and attempt.replies.name == message.reply_to):
+            (stranger := Queue(message.reply_to, self._client)).put((True, {}))
+            stranger.close()
+            return
+        attempt.job.store.add_calls(message.calls)
+        for call in message.calls:
+            self._shared.add(call)
+            attempt.money -= (cost := value_of(call, "cost") or 0)
+            self._spent += cost
+        for change, keys in ((self._claims.release, message.released), (self._claims.claim, message.claimed)):
+            for key in keys:
+                change(message.attempt, key)
+        attempt.replies.put((self._stopping, self._claims.take_answers(message.attempt)))
+        attempt.progress += message.progress
+        self._advance(message.progress)
+
+    def _end(self, name: str) -> None:
+        attempt, outcome = self._running.pop(name), None
+        job = attempt.job
+        self._claims.release_all(name)
+        if attempt.replies:
+            attempt.replies.close()
         with suppress(KilledWorker, CancelledError):
             outcome = attempt.future.result()
-        if outcome is None:
-            self._losses[cell] += 1
-            if self._losses[cell] < MOST_LOSSES:
-                self._again(attempt)
-            else:
-                self._failures[cell] = Stopped(
-                    f"its worker died {MOST_LOSSES} times", "Give the workers more memory or time"
-                )
-            return
-        with replacing(self._run.path / cell.file) as draft:
-            draft.write_bytes(outcome.database)
-        self._free_money += (attempt.order.allowance or 0) - (self._run.spent([cell]) - attempt.spent_before)
-        if isinstance(outcome.error, OverBudget) and not attempt.has_all_the_money:
-            self._singly = True
-            self._again(attempt)
-        elif outcome.error:
-            is_money = isinstance(outcome.error, OverBudget)
-            self._failures[cell] = over_budget(self._cap or 0, self._run.spent()) if is_money else outcome.error
+        if outcome:
+            job.take_back(outcome.database)
+            self._free_money += attempt.money
+        job.running -= 1
+        if not outcome or outcome.error:
+            self._advance(-attempt.progress)
+            job.waiting.appendleft(attempt.seats)
+            job.error = job.error or self._final_error(attempt, outcome)
 
-    def _again(self, attempt: _Attempt) -> None:
-        self._advance(-attempt.progress)
-        self._waiting.appendleft(attempt.order.cell)
+    def _final_error(self, attempt: _Attempt, outcome: Outcome | None) -> SandboxError | None:
+        """Return what ends the cell, or None if the attempt is worth making again."""
+        if outcome is None:
+            self._losses[work := (attempt.job.cell, attempt.seats)] += 1
+            died = Stopped(f"its worker died {MOST_LOSSES} times", "Give the workers more memory or time")
+            return died if self._losses[work] >= MOST_LOSSES else None
+        if not isinstance(outcome.error, OverBudget):
+            return outcome.error
+        self._singly = True
+        return over_budget(self._cap or 0, self._spent) if attempt.has_all_the_money else None

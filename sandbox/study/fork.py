@@ -10,7 +10,8 @@ from sandbox.scenario.frozen import differences, freeze
 from sandbox.scenario.overrides import value_at
 from sandbox.scenario.settings import Settings
 from sandbox.seeds import derive_seed
-from sandbox.store.cell import CALL_COLUMNS, CellStore
+from sandbox.store.calls import stored_calls
+from sandbox.store.cell import CellStore
 from sandbox.store.imported import refuse_imported
 from sandbox.store.manifest import locked
 from sandbox.store.run import Run
@@ -92,9 +93,9 @@ def _refuse_the_impossible(old: Settings, new: Settings, round: int) -> None:
 
 def _inherit_calls(parent: Run, fork: Run, round: int) -> None:
     """Copy the calls up to the round. The wave `after` belongs to the fork's own last round, so it is left behind."""
-    query = f"""SELECT {CALL_COLUMNS} FROM calls WHERE round <= ? AND purpose NOT LIKE '%:%'
+    inherited = """round <= ? AND purpose NOT LIKE '%:%'
         AND NOT (purpose IN ('survey', 'survey_blank') AND "index" LIKE 'after %')"""
     for cell in fork.unfinished():
         origin = next(one for one in parent.cells if one[:2] == cell[:2])
         with CellStore(fork.path / cell.file) as store, parent.connect(origin) as connection:
-            store.add_calls(connection.execute(query, (round,)) if connection else ())
+            store.add_calls(stored_calls(connection, inherited, round))

@@ -19,11 +19,13 @@ from sandbox.measure.calibration import read_calibration
 from sandbox.measure.inventory import load_inventory
 from sandbox.scenario.frozen import copy_name
 from sandbox.scenario.settings import Settings
-from sandbox.store.cell import DISCARDED, CellStore
+from sandbox.store.calls import DISCARDED
+from sandbox.store.cell import CellStore
 from sandbox.store.imported import is_imported
 from sandbox.store.log import CallLog
 from sandbox.store.manifest import Cell, locked
 from sandbox.store.run import Run
+from sandbox.store.sharing import SharedChoices
 from sandbox.store.tables import TraitRow
 from sandbox.study.cells import phases_of, play_through
 from sandbox.study.imports.judging import judge_stored_turns, refuse_inventory
@@ -78,11 +80,11 @@ def rejudge(
             for spec in {*[settings.judge_spec] * bool(judge), *[settings.model] * bool(inventory)} if budget else ():
                 require_price(spec)
         _register(run, label, judge, inventory, calibration)
-        providers = Providers(run.path)
+        providers, shared = Providers(run.path), SharedChoices(run)
         try:
             with progress_bar(label, sum(phases[cell.condition][-1][0] + 1 for cell in run.cells), progress) as advance:
                 for cell in run.cells:
-                    _measure(run, cell, phases[cell.condition], label, providers, budget, advance)
+                    _measure(run, cell, phases[cell.condition], label, providers, budget, advance, shared)
         finally:
             wait_for(providers.aclose())
     _warn_of_losses(run, label)
@@ -138,6 +140,7 @@ def _measure(
     providers: Providers,
     budget: Budget | None,
     advance: Callable[[float], None],
+    shared: SharedChoices,
 ) -> None:
     *earlier, (_, settings) = phases
     if is_imported(run.path):
@@ -145,7 +148,7 @@ def _measure(
         return
     scores: list[dict[str, Any]] = []
     with CellStore(run.path / cell.file) as store:
-        log = CallLog(store, (settings.seed, *cell[:2]), providers, budget)
+        log = CallLog(store, (settings.seed, *cell[:2]), providers, budget, shared=shared)
         record = lambda round, rows: scores.extend(rows[TraitRow])  # noqa: E731
         try:
             play_through(

@@ -1,19 +1,25 @@
 """Playing a finished run again from its log: to prove it identical, or to measure it anew."""
 
+from collections.abc import Iterator
+from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
+from sandbox.engine.poll import Poll
 from sandbox.engine.simulation import Simulation
 from sandbox.errors import InputError
-from sandbox.store.cell import CALL_COLUMNS, CellStore
+from sandbox.llm.loop import wait_for
+from sandbox.store.calls import stored_calls
+from sandbox.store.cell import CellStore
 from sandbox.store.imported import refuse_imported
 from sandbox.store.log import CallLog
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
 from sandbox.store.tables import TABLES
 from sandbox.study.cells import phases_of, play_through
+from sandbox.study.parts import ask_parts, parts_left, stores_pieces
 
 _NOT_IN_FORMAT_1 = ["raw", "own_turn"]
 """Columns that a migration cannot fill as the engine does."""
@@ -35,19 +41,34 @@ def replay(run: Run) -> pd.DataFrame:
         again = Run(scratch)
         for cell in run.cells:
             _rebuild(run, cell, again.path / cell.file)
-            for name in (name for name in TABLES if name != "calls"):
-                stored, rebuilt = (one.table(name, cells=[cell]) for one in (run, again))
-                if name == "traits":
-                    stored = stored[~stored["method"].str.contains(":")].reset_index(drop=True)
-                if run.manifest.began_in == 1:
-                    stored, rebuilt = (one.drop(columns=_NOT_IN_FORMAT_1, errors="ignore") for one in (stored, rebuilt))
-                found.append((*cell[:2], name, len(stored), stored.equals(rebuilt)))
+            found += [(*cell[:2], name, *_compared(run, again, cell, name)) for name in TABLES if name != "calls"]
     return pd.DataFrame(found, columns=["condition", "replicate", "table", "rows", "identical"])
+
+
+def _compared(run: Run, again: Run, cell: Cell, name: str) -> tuple[int, bool]:
+    """Return how many rows of a table the run itself made, and whether they are the same. Later scores come last."""
+    rows, is_same = 0, True
+    for stored, rebuilt in zip_longest(*(_own_chunks(one, cell, name) for one in (run, again))):
+        rows += 0 if stored is None else len(stored)
+        is_same = is_same and stored is not None and stored.equals(rebuilt)
+    return rows, is_same
+
+
+def _own_chunks(run: Run, cell: Cell, name: str) -> Iterator[pd.DataFrame]:
+    for chunk in run.chunks(name, cells=[cell]):
+        chunk = chunk[~chunk["method"].str.contains(":")].reset_index(drop=True) if name == "traits" else chunk
+        if len(chunk):
+            yield chunk.drop(columns=_NOT_IN_FORMAT_1, errors="ignore") if run.manifest.began_in == 1 else chunk
 
 
 def _rebuild(run: Run, cell: Cell, path: Path) -> None:
     settings, earlier = phases_of(run, cell.condition)
     with CellStore(path) as store, run.connect(cell) as connection:
-        store.add_calls(connection.execute(f"SELECT {CALL_COLUMNS} FROM calls") if connection else ())
+        store.in_pieces = stores_pieces(settings)
+        store.add_calls(stored_calls(connection))
         log = CallLog(store, (settings.seed, *cell[:2]), providers=None)
-        play_through(Simulation(settings, log, cell.replicate, record=store.add_round, earlier=earlier))
+        if settings.is_plain:
+            parts = parts_left(settings, cell.replicate, store)
+            wait_for(ask_parts(Poll(settings, log, cell.replicate), parts, store, lambda share: None, []))
+        else:
+            play_through(Simulation(settings, log, cell.replicate, record=store.add_round, earlier=earlier))

@@ -12,6 +12,7 @@ from sandbox.llm.providers import Providers
 from sandbox.scenario.design import Scenario, load_scenario
 from sandbox.store.manifest import locked
 from sandbox.store.run import Run
+from sandbox.store.sharing import SharedChoices
 from sandbox.study.asking_again import reopen_failed
 from sandbox.study.cells import CellRunner, Failures
 from sandbox.study.folder import default_folder, prepare_folder
@@ -123,6 +124,6 @@ def _play(run: Run, execution: Execution) -> Failures:
         providers = Providers(run.path, execution.chat_models)
         budget = None if execution.max_cost is None else Budget(execution.max_cost, run.spent())
         try:
-            return CellRunner(run, providers, budget, advance).play_all(cells)
+            return CellRunner(run, providers, budget, advance, shared=SharedChoices(run)).play_all(cells)
         finally:
             wait_for(providers.aclose())

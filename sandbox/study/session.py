@@ -11,7 +11,8 @@ from sandbox.llm.loop import wait_for
 from sandbox.llm.providers import Providers
 from sandbox.llm.spec import DEFAULT_MODEL, ModelSpec
 from sandbox.llm.watch import NothingUsable
-from sandbox.store.cell import THE_CALL, CellStore
+from sandbox.store.calls import THE_CALL
+from sandbox.store.cell import CellStore
 from sandbox.store.log import CallLog
 from sandbox.store.manifest import locked
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from sandbox.errors import Stopped
 from sandbox.llm.watch import advice_on
-from sandbox.store.cell import DISCARDED
+from sandbox.store.calls import DISCARDED
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
 from sandbox.store.second_asks import second_asks
@@ -38,7 +38,7 @@ def summarise(run: Run) -> str:
     for name, counts in tables.items():
         lacking = ", ".join(f"{count:,} {why}" for why, count in counts.items() if why) or "none missing"
         lines.append(f"  {counts.total():,} {name}: {lacking}{_tidying(run) if name == 'turns' else ''}")
-    lines += (f"  {line}" for line in (_cost(run), *_adjustments(run)))
+    lines += (f"  {line}" for line in (_cost(run), *_savings(run), *_adjustments(run)))
     report = run.path / "report.html"
     return "\n".join([*lines, f"Open {report}" if report.exists() else f"Next: sandbox report {run.path}"])
 
@@ -89,8 +89,17 @@ def _cost(run: Run) -> str:
     listed = _counted(
         run, """SELECT json_extract(sent, '$.price'), 1 FROM calls WHERE sent LIKE '%"price"%' GROUP BY 1"""
     )
-    calls = f"{run.total('SELECT COUNT(*) FROM calls'):,} calls" + (f" ({again:,} asked again)" if again else "")
+    made = run.total("SELECT COUNT(*) FROM calls WHERE NOT shared")
+    calls = f"{made:,} calls" + (f" ({again:,} asked again)" if again else "")
     return f"{calls}, {cost}" + (f" (price of {'; '.join(sorted(filter(None, listed)))})" if any(listed) else "")
+
+
+def _savings(run: Run) -> Iterator[str]:
+    if shared := run.total("SELECT COUNT(*) FROM calls WHERE shared"):
+        yield f"{shared:,} more were answered from the log, with the probabilities of an equal request."
+    if cached := run.total("SELECT TOTAL(cached_tokens) FROM calls"):
+        read = run.total("SELECT TOTAL(input_tokens) FROM calls")
+        yield f"{cached / read:.0%} of {read:,.0f} prompt tokens were cached."
 
 
 def _adjustments(run: Run) -> Iterator[str]:

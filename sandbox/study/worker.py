@@ -1,35 +1,39 @@
-"""What a Dask worker does with one cell. It needs no shared disk: the folder comes and goes as bytes."""
+"""What a Dask worker does with one cell, or one part of a plain survey. The folder comes and goes as bytes."""
 
-from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from functools import cache, lru_cache
 from pathlib import Path
-from queue import SimpleQueue
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from distributed import Queue
-
+from sandbox.engine.poll import Part
 from sandbox.errors import SandboxError
 from sandbox.llm.budget import Budget
 from sandbox.llm.providers import Providers
-from sandbox.store.cell import CallValues
+from sandbox.scenario.frozen import thaw
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
-from sandbox.study.cells import CellRunner
+from sandbox.store.sharing import Known
+from sandbox.study.cells import CellRunner, Phases, phases_of
+from sandbox.study.link import Link, LinkedChoices
 
-_SECONDS_BETWEEN_REPORTS = 0.2
+_WRITING = threading.Lock()
 
 
 class Order(NamedTuple):
-    """One attempt at one cell."""
+    """One attempt at one cell or part."""
 
+    name: str
     cell: Cell
     database: bytes
+    """The cell's file, or for a part the calls of its people and of no agent."""
     allowance: float | None
     share: float
     """This worker's part of the limits on requests."""
-    channel: str
-    """Names the queue for new calls and, with `-ticket`, the one that holds a single ticket."""
+    part: Part | None = None
+    """Its people are empty if they are cards, whose files only the worker's own folder can name."""
 
 
 class Outcome(NamedTuple):
@@ -37,34 +41,76 @@ class Outcome(NamedTuple):
     error: SandboxError | None
 
 
-@cache
-def _providers(_study: str, share: float) -> Providers:
-    """Kept for the life of the worker, so that it loads a model once."""
-    return Providers(Path(), share=share)
+class _Desk:
+    """What a worker keeps of a study between orders, so that it loads a model and reads a pack once."""
+
+    def __init__(self) -> None:
+        self._scratch = TemporaryDirectory()
+        self.folder, self.known = Path(self._scratch.name), dict[str, Known]()
+        self.providers = cache(lambda share: Providers(Path(), share=share))
+        self.phases = cache(self._phases)
+
+    def receive(self, files: dict[str, bytes]) -> None:
+        with _WRITING:
+            for name, content in files.items():
+                if not (path := self.folder / name).exists():
+                    path.parent.mkdir(parents=True, exist_ok=True)
+                    path.write_bytes(content)
+
+    def _phases(self, condition: str, has_people: bool) -> Phases:
+        """A part that brings its people does without their file."""
+        if not has_people:
+            return phases_of(Run(self.folder), condition)
+        data = Run(self.folder).manifest.conditions[condition]
+        return thaw(data | {"population": {"names": data["population"].get("names")}}, self.folder), []
+
+
+@lru_cache(maxsize=2)
+def _desk(_study: str) -> _Desk:
+    return _Desk()
 
 
 def play_order(files: dict[str, bytes], order: Order, study: str) -> Outcome | None:
-    """Return None if Dask is running this again after a worker died: the order lacks the calls made since."""
-    tickets = Queue(f"{order.channel}-ticket")
-    try:
-        tickets.get(timeout=1)
-    except TimeoutError:
-        return None
-    channel, calls, shares = Queue(order.channel), SimpleQueue[CallValues](), SimpleQueue[float]()
-    with TemporaryDirectory() as scratch, ThreadPoolExecutor(1) as pool:
-        for name, content in (files | {order.cell.file: order.database}).items():
-            Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
-            Path(scratch, name).write_bytes(content)
-        budget = None if order.allowance is None else Budget(order.allowance)
-        runner = CellRunner(Run(scratch), _providers(study, order.share), budget, shares.put, calls.put)
-        playing = pool.submit(runner.play, order.cell)
+    """Return None if the run's process is gone, or Dask is running this again after a worker died.
+
+    The order then lacks the calls made since. `study` also names the queue on which that process listens.
+    """
+    desk, cell = _desk(study), order.cell._replace(file=f"{order.name}.sqlite")
+    with closing(Link(study, order.name)) as link:
         try:
-            while not wait([playing], _SECONDS_BETWEEN_REPORTS).done:
-                new_calls = [calls.get() for _ in range(calls.qsize())]
-                channel.put((new_calls, sum(shares.get() for _ in range(shares.qsize()))))
-                if tickets.qsize():  # A second ticket asks for a stop.
-                    runner.interrupt()
+            if not link.exchange():
+                return None
+            desk.receive(files | {cell.file: order.database})
+            error = _play(desk, order, cell, link)
+            return Outcome((desk.folder / cell.file).read_bytes(), error)
+        except TimeoutError:
+            return None
+        finally:
+            (desk.folder / cell.file).unlink(missing_ok=True)
+
+
+def _play(desk: _Desk, order: Order, cell: Cell, link: Link) -> SandboxError | None:
+    part, has_people = order.part, bool(order.part and order.part.people)
+    runner = CellRunner(
+        Run(desk.folder),
+        desk.providers(order.share),
+        None if order.allowance is None else Budget(order.allowance),
+        link.add_progress,
+        link.add_call,
+        LinkedChoices(link, desk.known),
+        link.until_kept,
+        lambda condition: desk.phases(condition, has_people),
+    )
+    if part and not has_people:
+        part = part._replace(people=desk.phases(cell.condition, False)[0].roll(cell.replicate).picked(part.seats))
+    with ThreadPoolExecutor(1) as pool:
+        playing = pool.submit(runner.play, cell, part)
+        playing.add_done_callback(lambda _: link.wake())
+        try:
+            while not playing.done() and link.exchange():
+                link.pause()
         finally:
             runner.interrupt()
-        error = playing.result()
-        return Outcome(Path(scratch, order.cell.file).read_bytes(), error)
+            link.abandon()
+    link.exchange()
+    return playing.result()

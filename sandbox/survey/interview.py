@@ -69,7 +69,8 @@ class Interviewer:
         walk = Walk(route, self._wording, snapshot, follow_logic)
         answers: dict[str, Answer] = {}
         for stage in walk.stages():
-            for shown, response in zip(stage, await map_concurrently(respond, stage, _ITEMS_AT_ONCE), strict=True):
+            at_once = len(stage) if snapshot.model.spec.batch else _ITEMS_AT_ONCE
+            for shown, response in zip(stage, await map_concurrently(respond, stage, at_once), strict=True):
                 walk.record(shown, response.value)
                 answers[shown.item.id] = _answer(snapshot, wave, shown, response, len(answers) + 1)
         return [answers.get(item.id) or _skipped(snapshot, wave, item) for item in route.due]

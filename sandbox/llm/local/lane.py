@@ -20,6 +20,8 @@ class Lane:
     """Tokens whose logits are worked out in float32, because a measurement rests on their differences."""
     read: int = 0
     """How many tokens the network has read."""
+    cached: int = 0
+    """How many of them it knew from another prompt."""
     memory: Any = None
     """Their keys and values, in the network's own form."""
 

@@ -125,7 +125,7 @@ class PackedNetwork:
             else:
                 size = len(lane.tokens) + lane.room if lane.room else longest[tuple(lane.tokens[:_STEM])]
                 span = _Span(lane, start, self._allocate(size), source)
-            span.mask = self._causal_mask(span)
+            span.mask, lane.cached = self._causal_mask(span), start
             spans.append(span)
         return spans
 

@@ -63,7 +63,7 @@ class Scheduler:
         return [call for task in self._running + self._waiting for call in task.calls]
 
     def add(self, calls: list[Call]) -> None:
-        """Queue calls, sorted so that those which begin alike are neighbours."""
+        """Queue calls, sorted so that those which begin alike are neighbours. Writing takes longest, so it goes first."""
         tasks = []
         for call in calls:
             try:
@@ -71,6 +71,8 @@ class Scheduler:
             except Exception as error:
                 settle(call, error)
         self._waiting += sorted(tasks, key=lambda task: (task.adapter, task.lanes[0].tokens))
+        if any(task.held_tokens for task in tasks):
+            self._waiting.sort(key=lambda task: not task.held_tokens)
 
     def step(self) -> None:
         """Run one pass for each adapter in use."""
@@ -137,6 +139,9 @@ class Scheduler:
             task.lanes = task.job.send(logits)
         except StopIteration as end:
             sent = {**end.value.sent, **self._loaded.identity} | ({"adapter": task.adapter} if task.adapter else {})
-            task.end(replace(end.value, sent=sent))
+            cached = [lane.cached for lane in task.lanes]
+            # A choice's lanes all hold its one prompt.
+            known = min(cached) if not task.lanes[0].room else sum(cached)
+            task.end(replace(end.value, sent=sent, cached_tokens=min(known, end.value.input_tokens or 0)))
         except SandboxError as error:
             task.end(error)

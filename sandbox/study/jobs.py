@@ -1,0 +1,98 @@
+"""A cell's work as it is handed to Dask workers: whole, or for a plain survey in parts."""
+
+import json
+import math
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+from sandbox.engine.poll import Part
+from sandbox.errors import SandboxError, Stopped
+from sandbox.files.output import replacing
+from sandbox.scenario.settings import Settings
+from sandbox.store.calls import DISCARDED
+from sandbox.store.cell import CellStore
+from sandbox.store.manifest import Cell
+from sandbox.store.run import Run
+from sandbox.study.asking_again import reopen_unusable
+from sandbox.study.cells import status_after
+from sandbox.study.parts import part_size, seats_left, stores_pieces
+
+Seats = range | None
+"""A part's respondents, or None for a whole cell."""
+_CALLS_OF = f"round = 0 AND agent IN (SELECT value FROM json_each(?)) AND purpose != '{DISCARDED}'"
+
+
+class WholeJob:
+    """`waiting` is the work that no worker has."""
+
+    def __init__(self, run: Run, cell: Cell) -> None:
+        self.cell, self._path = cell, run.path / cell.file
+        self.store = CellStore(self._path)
+        self.store.set_state(status="running", error="")
+        self.waiting: deque[Seats] = deque([None])
+        self.running = 0
+        self.error: SandboxError | None = None
+
+    @property
+    def is_ready(self) -> bool:
+        return bool(self.waiting) and not self.error
+
+    def hand_out(self, seats: Seats) -> tuple[bytes, Part | None]:
+        return self.store.as_bytes(), None
+
+    def take_back(self, database: bytes) -> None:
+        self.store.close()
+        with replacing(self._path) as draft:
+            draft.write_bytes(database)
+        self.store = CellStore(self._path)
+
+    def close(self) -> None:
+        with self.store, suppress(Stopped):
+            if self.error:
+                self.store.set_state(status=status_after(self.error), error=str(self.error))
+
+
+class SurveyJob(WholeJob):
+    """The first respondent goes alone, so that all parts get the same findings on what the model can do."""
+
+    def __init__(
+        self, run: Run, cell: Cell, settings: Settings, workers: int, advance: Callable[[float], None]
+    ) -> None:
+        super().__init__(run, cell)
+        reopen_unusable(self.store)
+        self.store.in_pieces, self._has_cards = stores_pieces(settings), bool(settings.population.cards)
+        self._people = settings.roll(cell.replicate)
+        total, stored = len(self._people), self.store.stored_seats()
+        stored = stored if self.store.last_round < 0 else [range(total)]
+        first = [] if stored else [range(1)]
+        size = min(part_size(settings), math.ceil(total / workers))
+        self.waiting = deque([*first, *seats_left(total, stored or first, size)])
+        self._has_begun = not first
+        advance(sum(map(len, stored)) / total)
+
+    @property
+    def is_ready(self) -> bool:
+        return super().is_ready and (self._has_begun or not self.running)
+
+    def hand_out(self, seats: Seats) -> tuple[bytes, Part | None]:
+        assert seats
+        people = self._people[seats.start : seats.stop]
+        with CellStore() as copy:
+            copy.in_pieces = self.store.in_pieces
+            copy.add_calls(self.store.calls(_CALLS_OF, json.dumps(["", *(person.id for person in people)])))
+            if redo_from := self.store.state("redo_from"):
+                copy.set_state(redo_from=redo_from)
+            return copy.as_bytes(), Part(seats, len(self._people), [] if self._has_cards else people)
+
+    def take_back(self, database: bytes) -> None:
+        self.store.absorb(database)
+        self._has_begun = self._has_begun or bool(self.store.stored_seats())
+
+    def close(self) -> None:
+        try:
+            if not (self.error or self.waiting or self.running):
+                self.store.add_round(0, {})
+                self.store.set_state(status="done")
+        finally:
+            super().close()
