@@ -1,14 +1,10 @@
-"""A loopback server that speaks OpenAI's chat and batch APIs. A reply depends on the request alone.
-
-For the benchmarks it also runs by itself: python -m tests.server PORT
-"""
+"""A loopback server that speaks OpenAI's chat and batch APIs. A reply depends on the request alone."""
 
 import asyncio
 import hashlib
 import json
 import math
 import re
-import sys
 import threading
 
 from aiohttp import web
@@ -79,25 +75,23 @@ class Server:
 
     async def _start(self, port):
         app = web.Application(client_max_size=2**28)
-        app.router.add_post("/v1/chat/completions", self._chat)
-        app.router.add_post("/openai/{path:.*}/chat/completions", self._chat)
-        app.router.add_post("/native/{path:.*}", self._chat)
-        app.router.add_post("/v1/files", self._upload)
-        app.router.add_get("/v1/files/{id}/content", self._download)
-        app.router.add_post("/v1/batches", self._create_batch)
-        app.router.add_get("/v1/batches/{id}", self._batch)
-        app.router.add_post("/v1/reset", self._reset)
+        self._routes(app.router)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", port, backlog=1024).start()
         return f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
 
-    async def _reset(self, request):
-        """Set the latency and any fixed reply, and return the counts since the last time."""
-        counts, wanted = {"calls": self.count, "most_in_flight": self.most_in_flight}, await request.json()
-        self.latency, self.script = wanted["latency"], lambda body: wanted["reply"]
-        self.count = self.most_in_flight = 0
-        return web.json_response(counts)
+    def _routes(self, router):
+        router.add_post("/v1/chat/completions", self._chat)
+        router.add_post("/openai/{path:.*}/chat/completions", self._chat)
+        router.add_post("/native/{path:.*}", self._chat)
+        router.add_post("/v1/files", self._upload)
+        router.add_get("/v1/files/{id}/content", self._download)
+        router.add_post("/v1/batches", self._create_batch)
+        router.add_get("/v1/batches/{id}", self._batch)
+
+    async def _wait(self, body, answer):
+        await asyncio.sleep(self.latency)
 
     async def _chat(self, request):
         body = await request.json()
@@ -106,7 +100,7 @@ class Server:
         self.most_in_flight = max(self.most_in_flight, self.in_flight)
         try:
             status, answer = self._answer(body)
-            await asyncio.sleep(self.latency)
+            await self._wait(body, answer)
             if callable(answer):
                 return await answer(request)
         finally:
@@ -180,10 +174,3 @@ class Server:
             return web.json_response({"id": name, "status": "in_progress"})
         done = {"status": "completed", "output_file_id": f"{name}-out"}
         return web.json_response({"id": name} | done)
-
-
-if __name__ == "__main__":
-    server = Server(int(sys.argv[1]))
-    server.keep = False
-    print(server.url, flush=True)
-    threading.Event().wait()

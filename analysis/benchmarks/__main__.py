@@ -1,23 +1,27 @@
-"""Every benchmark, or those named. Usage: python -m analysis.benchmarks [overhead latency scaling crowd embedded]"""
+"""Every benchmark, or those named. Usage: python -m analysis.benchmarks [NAME ...]"""
 
 import sys
 
-from analysis.benchmarks import served
-from analysis.benchmarks.harness import open_rig
+from analysis.benchmarks import costs, served
+from analysis.benchmarks.harness import Rig, open_rig
 
-SERVED = {"overhead": served.overhead, "latency": served.latency, "scaling": served.scaling, "crowd": served.crowd}
+
+def embedded(rig: Rig) -> None:
+    from analysis.benchmarks.embedded import embedded  # Torch would count toward the others' memory.
+
+    embedded(rig.folder)
+
+
+BENCHMARKS = (costs.drift, costs.survey, served.busy, served.latency, costs.million, costs.demo, costs.check)
+OTHERS = (served.overhead, served.scaling, served.crowd, embedded)
 
 
 def main() -> None:
+    by_name = {benchmark.__name__: benchmark for benchmark in (*BENCHMARKS, *OTHERS)}
     with open_rig() as rig:
-        for name in sys.argv[1:] or [*SERVED, "embedded"]:
+        for name in sys.argv[1:] or by_name:
             print(f"\n# {name}", flush=True)
-            if name == "embedded":
-                from analysis.benchmarks.embedded import embedded  # Torch would count toward the others' memory.
-
-                embedded(rig.folder)
-            else:
-                SERVED[name](rig)
+            by_name[name](rig)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,24 @@
-"""Ten choice questions put to N people by other tools. Each runs in its own environment: contenders.py NAME N"""
+"""Surveys put by other tools, each in its own environment: contenders.py NAME N, or contenders.py edsl PEOPLE.csv"""
 
 import asyncio
+import csv
 import os
 import sys
 from collections.abc import Awaitable, Callable
 from itertools import product
+from pathlib import Path
 
 MODEL, AT_ONCE = "gpt-4o-mini", 64
 QUESTIONS = [f"Which drink do you want with meal {number}?" for number in range(10)]
 OPTIONS = ["Tea", "Coffee", "Milk"]
+_AGREEMENT = ["Strongly agree", "Agree", "Neither", "Disagree", "Strongly disagree"]
+OPINIONS = {
+    "The council should build more cycle lanes.": _AGREEMENT,
+    "Parking in the town centre should cost more.": _AGREEMENT,
+    "Most people can be trusted.": [option for option in _AGREEMENT if option != "Neither"],
+    "Taxes on high incomes are too low.": [option for option in _AGREEMENT if option != "Neither"],
+    "My town is a good place to grow old.": [option for option in _AGREEMENT if option != "Neither"],
+}
 
 
 async def _ask_all(ask: Callable[[int, str], Awaitable[object]], people: int) -> None:
@@ -49,7 +59,7 @@ def mesa_llm(people: int) -> None:
     asyncio.run(_ask_all(lambda person, question: agents[person].llm.agenerate(question), people))
 
 
-def edsl(people: int) -> None:
+def edsl(people: list[dict[str, str]], questions: dict[str, list[str]]) -> None:
     url = os.environ["OPENAI_BASE_URL"]
     os.environ.update(
         EXPECTED_PARROT_URL=url.replace("http", "https"),
@@ -60,17 +70,22 @@ def edsl(people: int) -> None:
     os.environ.update(OPENAI_COMPATIBLE_BASE_URL=url, OPENAI_COMPATIBLE_API_KEY="none")
     from edsl import Agent, AgentList, Model, QuestionMultipleChoice, Survey
 
-    survey = Survey([QuestionMultipleChoice(f"q{n}", text, OPTIONS) for n, text in enumerate(QUESTIONS)])
-    job = survey.by(AgentList([Agent(traits={"person": n}) for n in range(people)]))
+    survey = Survey([QuestionMultipleChoice(f"q{n}", *one) for n, one in enumerate(questions.items())])
+    job = survey.by(AgentList([Agent(traits=person) for person in people]))
     results = job.by(Model(MODEL, service_name="openai_compatible")).run(
         disable_remote_cache=True, disable_remote_inference=True, stop_on_exception=True
     )
-    assert results.select("answer.q9").to_list() == [OPTIONS[0]] * people
+    assert results.select("answer.q0").to_list() == [next(iter(questions.values()))[0]] * len(people)
 
 
 if __name__ == "__main__":
-    name, size = sys.argv[1], int(sys.argv[2])
+    name, given = sys.argv[1:]
     if name.startswith("sdk"):
-        asyncio.run(sdk(size, name.endswith("aiohttp")))
+        asyncio.run(sdk(int(given), name.endswith("aiohttp")))
+    elif name == "mesa-llm":
+        mesa_llm(int(given))
+    elif given.isdecimal():
+        edsl([{"person": str(n)} for n in range(int(given))], dict.fromkeys(QUESTIONS, OPTIONS))
     else:
-        {"edsl": edsl, "mesa-llm": mesa_llm}[name](size)
+        rows = csv.DictReader(Path(given).read_text().splitlines())
+        edsl([{"called" if key == "name" else key: value for key, value in row.items()} for row in rows], OPINIONS)

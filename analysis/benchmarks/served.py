@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from analysis.benchmarks import contenders
-from analysis.benchmarks.harness import AT_ONCE, Rig, peer_python
+from analysis.benchmarks.harness import AT_ONCE, ROOT, Rig, Usage, peer_python
 
 FEW_PEOPLE, PASSES = 10, 2
 LATENCY = 0.2
@@ -45,12 +45,21 @@ def overhead(rig: Rig) -> None:
         print(f"{name}: {cost:.2f} ms an answer, {cost / costs['sandbox']:.2f} times ours", flush=True)
 
 
+def busy(rig: Rig) -> None:
+    """The server also judges, so that all the work is in its calls."""
+    keys = _talk(400, 4) | {"measure": ["behavior", "self_report"], "quick_judge": False}
+    _print_idling("ours", rig.measure(rig.sandbox(keys), (0.1, 1.0)))
+
+
 def latency(rig: Rig) -> None:
-    start_up = rig.measure(rig.sandbox(_talk(2, 1))).wall
-    used = rig.measure(rig.sandbox(_talk(1000, 4)), LATENCY)
-    ideal = used.calls * LATENCY / AT_ONCE
-    print(f"{used.calls} calls, at most {used.most_in_flight} in flight. The ideal is {ideal:.1f} s.")
-    print(f"{used.wall / ideal:.2f} times that, or {(used.wall - start_up) / ideal:.2f} less {start_up:.1f} s to start")
+    for side, code in {"released": rig.released, "ours": ROOT}.items():
+        _print_idling(side, rig.measure(rig.sandbox(_talk(1000, 4)), LATENCY, code=code))
+
+
+def _print_idling(side: str, used: Usage) -> None:
+    ideal = used.total_latency / AT_ONCE
+    print(f"{side}: {used.calls} calls, at most {used.most_in_flight} in flight. The ideal is {ideal:.1f} s.", end=" ")
+    print(f"First call to last: {used.span / ideal:.3f} times that. The command: {used.wall:.1f} s.", flush=True)
 
 
 def scaling(rig: Rig) -> None:

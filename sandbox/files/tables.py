@@ -233,11 +233,11 @@ def _choose_sheet(path: Path, required: Collection[str], wanted: str | None) -> 
 
 
 def _frame(grid: Grid, source: str) -> pd.DataFrame:
-    lines, cells = zip(*grid.rows, strict=True)
     columns: dict[str, pd.Series] = {}
     uses: Counter[str] = Counter()
     placed = {}
-    for position, (name, values) in enumerate(zip(grid.names, zip(*cells, strict=True), strict=True), 1):
+    for position, name in enumerate(grid.names, 1):
+        values = [row.cells[position - 1] for row in grid.rows]
         if not name and not any(values):
             continue
         column = pd.Series(values, dtype=str)
@@ -248,7 +248,7 @@ def _frame(grid: Grid, source: str) -> pd.DataFrame:
         uses[name] += 1
         placed[position - 1] = name if name not in columns else f"{name} (column {position})"
         columns[placed[position - 1]] = column
-    table = pd.DataFrame(columns).set_axis(pd.Index(lines))
+    table = pd.DataFrame(columns).set_axis(pd.Index([row.line for row in grid.rows]))
     table.attrs = {
         "source": source,
         "labels": _Shared(grid.labels),

@@ -21,7 +21,7 @@ BEST_JUDGE_PARTS = (ENTAILMENT_MODEL, DEFAULT_MODEL, "local:HuggingFaceTB/SmolLM
 """Those behind `best` in format 1."""
 LIMIT_KEYS = ("concurrency", "requests_per_minute", "tokens_per_minute")
 TRANSPORT_KEYS = frozenset(
-    {"base_url", "price", "timeout", "retries", "on_failure", "stop_early", "batch", *LIMIT_KEYS}
+    {"base_url", "price", "speed", "timeout", "retries", "on_failure", "stop_early", "batch", *LIMIT_KEYS}
 )
 """Keys that change no reply, and so may change when a run resumes."""
 _NOT_EXTRA = re.compile(r"model|messages|stream|n|num_predict|max_(\w+_)?tokens")
@@ -44,6 +44,17 @@ class Price(Section):
     """Price of prompt tokens that the provider reads from its cache. Default: that of `input`."""
 
 
+class Speed(Section):
+    """How fast one call is. Only the estimates of `sandbox check` use it."""
+
+    wait: float = Field(0, ge=0)
+    """Seconds that any call takes."""
+    read: float = Field(5_000, gt=0)
+    """Prompt tokens a second."""
+    write: float = Field(60, gt=0)
+    """Reply tokens a second."""
+
+
 class ModelSpec(Section):
     """A model. `model: ID` is short for `model: {id: ID}`."""
 
@@ -57,6 +68,8 @@ class ModelSpec(Section):
     """The most requests in flight at once. For Ollama the default is 1. A `local:` model forms its own batches."""
     price: Price | None = None
     """Overrides the price that genai-prices lists. A model that it lacks needs this for `--max-cost`."""
+    speed: Speed | None = None
+    """For `sandbox check`'s estimate of time. Default: a guess from the kind of model, which it prints."""
     adapter: InputPath | None = None
     """Folder of a LoRA adapter to put on a `local:` model."""
     guidance: float = Field(0.0, ge=0, le=10)
@@ -182,7 +195,7 @@ class ModelSpec(Section):
         """
         if self.provider != other.provider or self.base_url:
             return self
-        shared = ("price", *LIMIT_KEYS) if self.id == other.id else ()
+        shared = ("price", "speed", *LIMIT_KEYS) if self.id == other.id else ()
         unset = [key for key in shared if getattr(self, key) == ModelSpec.model_fields[key].default]
         return self.model_copy(update={key: getattr(other, key) for key in ("base_url", *unset)})
 
@@ -190,7 +203,7 @@ class ModelSpec(Section):
         """Return these settings with a persona's own model or adapter."""
         changes: dict[str, Any] = {"adapter": adapter} if adapter else {}
         if model_id and model_id != self.id:
-            changes = {"id": model_id, "adapter": adapter, "price": None, "batch": False}
+            changes = {"id": model_id, "adapter": adapter, "price": None, "speed": None, "batch": False}
             if (provider := model_id.partition(":")[0]) != self.provider:
                 changes |= {"base_url": None, "extra": {}, **kind_of(provider).defaults}
         spec = self.model_copy(update=changes) if changes else self

@@ -1,7 +1,6 @@
 """One reading of a file of people for all the conditions that name it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from weakref import WeakValueDictionary
 
 from sandbox.personas.people import People
@@ -16,12 +15,6 @@ _SMALL_BYTES = 1_000_000
 class Reading:
     people: People
     roles: Roles
-
-    @cached_property
-    def weights(self) -> tuple[float, float]:
-        """The least and the greatest."""
-        weights = [person.weight for person in self.people]
-        return min(weights), max(weights)
 
 
 _IN_USE: WeakValueDictionary[object, Reading] = WeakValueDictionary()

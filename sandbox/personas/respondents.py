@@ -74,6 +74,7 @@ class Roles:
     """How often each code or label was taken for no answer."""
     doubtful: Sequence[str] = ()
     """Values on the cards that look like such codes, as `COLUMN=CODE`."""
+    weight_range: tuple[float, float] = (1.0, 1.0)
 
     def __str__(self) -> str:
         single = {"ids": self.id or "row numbers", "survey weights": self.weight or "none"}
@@ -126,7 +127,8 @@ class RespondentFile:
         for name in table:
             missing.update(given[name][(table[name] == "") & (given[name] != "")])
         doubtful = [f"{name}={code}" for name in roles.facts for code in odd_codes(table[name])]
-        return self._people(table, roles, labels), replace(roles, missing=missing, doubtful=doubtful)
+        people, weights = self._people(table, roles, labels)
+        return people, replace(roles, missing=missing, doubtful=doubtful, weight_range=(min(weights), max(weights)))
 
     def _roles(self, table: pd.DataFrame, traits: list[str]) -> Roles:
         """With `columns`, all other facts are held out."""
@@ -165,7 +167,7 @@ class RespondentFile:
             fix = "If it means no answer there too, add `missing: [NA]`"
             warn(f"{self.path}: NA is missing among numbers, but goes on the card in {some(worded)}. {fix}.")
 
-    def _people(self, table: pd.DataFrame, roles: Roles, labels: Mapping[str, str]) -> People:
+    def _people(self, table: pd.DataFrame, roles: Roles, labels: Mapping[str, str]) -> tuple[People, list[float]]:
         traits = {name: numbers(table[name], LOWEST, HIGHEST).to_numpy() for name in roles.constructs}
         wording = _distinct_labels({name: labels.get(name, name) for name in roles.facts})
         ids, weights = ids_of(table, roles.id), weights_of(table, roles.weight)
@@ -185,7 +187,7 @@ class RespondentFile:
                 labels=wording,
             )
 
-        return People(ids, make)
+        return People(ids, make), weights
 
 
 def _either(given: str, spare: str) -> str:

@@ -138,7 +138,7 @@ class PopulationSpec(Section):
         people, roles = self._from_file.people, self._from_file.roles
         lines = [f"{self.file.name}: {'; '.join([f'{len(people):,} people', *roles.reading])}.", f"Columns: {roles}."]
         if roles.weight and "weight" not in self.model_fields_set:
-            low, high = self._from_file.weights
+            low, high = roles.weight_range
             lines += [f"The weights run from {low:g} to {high:g}. If they are a fact, set `population.weight: null`."]
         if self.names is False:
             lines += ["The cards give no names (`population.names`), so people with equal facts have one card."]

@@ -69,8 +69,8 @@ class CellRunner:
         self._phases = self.phases or cache(partial(phases_of, self.run))
 
     def play_all(self, cells: Sequence[Cell]) -> Failures:
-        """Play cells side by side, as many as it takes to keep the model busy. One that fails stops no other."""
-        with ThreadPoolExecutor(self._at_once(cells)) as pool:
+        """Play cells side by side. One that fails stops no other."""
+        with ThreadPoolExecutor(cells_at_once(self._phases(cells[0].condition)[0])) as pool:
             try:
                 outcomes = dict(zip(cells, pool.map(self.play, cells), strict=True))
             except BaseException:
@@ -150,12 +150,13 @@ class CellRunner:
         if not only:
             store.add_round(0, {})
 
-    def _at_once(self, cells: Sequence[Cell]) -> int:
-        settings = self._phases(cells[0].condition)[0]
-        if settings.uses_batches:
-            return max(1, min(MOST_CELLS_IN_A_BATCH, SITTINGS_IN_A_BATCH // (settings.size * (settings.rounds + 1))))
-        least = 2 if settings.size <= _LARGE_CELL else 1
-        return max(least, min(MOST_CELLS_AT_ONCE, settings.model.at_once // settings.size))
+
+def cells_at_once(settings: Settings) -> int:
+    """Return how many cells like this one it takes to keep the model busy, or to fill a batch."""
+    if settings.uses_batches:
+        return max(1, min(MOST_CELLS_IN_A_BATCH, SITTINGS_IN_A_BATCH // (settings.size * (settings.rounds + 1))))
+    least = 2 if settings.size <= _LARGE_CELL else 1
+    return max(least, min(MOST_CELLS_AT_ONCE, settings.model.at_once // settings.size))
 
 
 def status_after(error: SandboxError) -> str:

@@ -1,5 +1,6 @@
 """Playing cells on a Dask cluster. A call is in the run folder before its slot is free, so a kill loses no other."""
 
+import gc
 import logging
 import time
 import warnings
@@ -21,6 +22,7 @@ from sandbox.store.run import Run
 from sandbox.store.sharing import SharedChoices
 from sandbox.study.cells import Failures, phases_of
 from sandbox.study.claims import Claims
+from sandbox.study.garbage import NEW_OBJECTS_A_COLLECTION
 from sandbox.study.jobs import Seats, SurveyJob, WholeJob
 from sandbox.study.link import Message
 from sandbox.study.worker import Order, Outcome, play_order
@@ -40,7 +42,10 @@ def _client(workers: int | None, scheduler: str | None) -> Iterator[Client]:
             raise Stopped(
                 f"cannot reach the Dask scheduler ({error})", "Check its address, such as tcp://HOST:8786"
             ) from None
-        yield stack.enter_context(client)
+        stack.enter_context(client)
+        if not scheduler:
+            client.run(gc.set_threshold, NEW_OBJECTS_A_COLLECTION)
+        yield client
 
 
 def play_on_cluster(

@@ -1,115 +1,114 @@
 """What a study will take, counted in a rehearsal that calls no model."""
 
-from collections import defaultdict
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+import json
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from sandbox.engine.observer import Observer
-from sandbox.engine.simulation import Simulation
-from sandbox.llm.concurrency import map_concurrently
-from sandbox.llm.interface import CallId, Choose, Generate, Reply
-from sandbox.llm.loop import wait_for
 from sandbox.llm.prices import cost_of
-from sandbox.llm.second_ask import is_second
 from sandbox.llm.spec import ModelSpec
-from sandbox.llm.tokens import estimate_tokens
+from sandbox.llm.speed import speed_of
 from sandbox.scenario.design import Scenario
-from sandbox.scenario.network import NetworkSpec
 from sandbox.scenario.settings import Settings
-from sandbox.store.log import is_batched
+from sandbox.store.log import TALK_PURPOSES, is_batched
+from sandbox.study.cells import cells_at_once
+from sandbox.study.rehearsal import Request, rehearse
 
-REHEARSED_PEOPLE, REHEARSED_ROUNDS = 60, 6
-_SURVEY_REPLY_TOKENS = 12
+_MOST_REQUESTS = 40_000
+_FEW_CONDITIONS = 24
+_CPU_SECONDS_A_REQUEST, _CPU_SECONDS_A_ROW = 0.0012, 0.0002
+_WRITTEN_AT_ONCE = 4
+"""An embedded model writes about so many replies in the time of one."""
+_SAMPLED = ("speak", "survey", "self_report")
+_PROSE = re.compile(r'"[^"]* [^"]*"')
+_COLUMNS = ["condition", "purpose", "model", "calls", "input_tokens", "output_tokens", "cost", "shared", "seconds"]
+_Totals = dict[tuple[str, ModelSpec], np.ndarray]
 
 
 @dataclass(frozen=True)
 class Estimate:
     table: pd.DataFrame
-    """`condition, purpose, model, calls, input_tokens, output_tokens, cost`, over all replicates."""
+    """`condition, purpose, model, calls, input_tokens, output_tokens, cost, shared, seconds`, over all replicates.
+
+    `shared` are further calls that the log answers, if the model gives log-probabilities. A batch has no `seconds`.
+    """
     prompt: str
     """A sample."""
 
 
-class _Tally:
-    """Counts requests. Its filler is never stored. Models that give no usable choice take the most calls, as here."""
-
-    def __init__(self) -> None:
-        self.counts: dict[tuple[str, ModelSpec], np.ndarray] = defaultdict(lambda: np.zeros(3))
-        self.prompts: dict[str, str] = {}
-        self.scale = 1.0
-        self._models: dict[ModelSpec, _Counter] = {}
-
-    def get(self, spec: ModelSpec) -> "_Counter":
-        return self._models.setdefault(spec, _Counter(spec, self))
-
-    def add(self, spec: ModelSpec, call: CallId, request: Generate | Choose, written: int) -> None:
-        sent = request.prompt if spec.can.prefill else replace(request.prompt, prefill="")
-        self.prompts.setdefault(call.purpose, prompt := sent.text())
-        self.counts[call.purpose, spec] += np.array([1, estimate_tokens(prompt), written]) * (
-            self.scale if call.agent else 1
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class _Counter:
-    spec: ModelSpec
-    tally: _Tally
-
-    async def generate(self, call: CallId, request: Generate) -> Reply:
-        if is_second(call):  # Only the filler needs one.
-            return Reply("")
-        written = min(request.max_tokens, _SURVEY_REPLY_TOKENS) if call.purpose == "survey" else request.max_tokens // 2
-        self.tally.add(self.spec, call, request, written)
-        return Reply(f"words of {call.agent} in round {call.round}.{call.index} ".ljust(4 * written, "."))
-
-    async def choose(self, call: CallId, request: Choose) -> Reply:
-        self.tally.add(self.spec, call, request, 1)
-        return Reply("", probabilities=dict.fromkeys(request.options, 1 / len(request.options)), soft=True)
-
-
 def estimate(scenario: Scenario) -> Estimate:
-    """Rehearse each condition with up to 60 people and 6 rounds, and scale that up."""
-    rows, prompt = [], ""
-    for condition, settings in scenario.conditions.items():
-        tally = _rehearse(settings)
-        prompt = prompt or next(
-            (tally.prompts[name] for name in ("speak", "survey", "self_report") if name in tally.prompts), ""
-        )
-        for (purpose, spec), counts in tally.counts.items():
-            calls, read, written = (round(count * scenario.replicates) for count in counts)
-            # Some prices rise with the length of a prompt, so a call of the mean size is priced.
-            mean_read, mean_written = (round(total / max(calls, 1)) for total in (read, written))
-            each = cost_of(spec, mean_read, mean_written, is_batched(spec, purpose))
-            rows.append((condition, purpose, spec.label, calls, read, written, each and each * calls))
-    columns = ["condition", "purpose", "model", "calls", "input_tokens", "output_tokens", "cost"]
-    return Estimate(pd.DataFrame(rows, columns=columns).astype({"cost": float}), prompt)
+    """Rehearse each condition with up to 60 people and 6 rounds, and scale that up.
+
+    Of many conditions, those that differ only in seed, network, temperature or words are rehearsed once.
+    """
+    is_large = len(scenario.conditions) > _FEW_CONDITIONS
+    shapes = {name: _shape(settings) if is_large else name for name, settings in scenario.conditions.items()}
+    most_requests, counted = _MOST_REQUESTS / len(set(shapes.values())), dict[str, _Totals]()
+    rows, known, prompt = [], set[str](), ""
+    for name, settings in scenario.conditions.items():
+        if (totals := counted.get(shapes[name])) is None:
+            rehearsal = rehearse(settings, str(len(counted)), most_requests)
+            prompt = prompt or next(filter(None, map(rehearsal.prompts.get, _SAMPLED)), "")
+            totals = _totals(rehearsal.requests, known, scenario.replicates)
+            anchors = {one.key for one in rehearsal.requests if one.key and not one.people}
+            counted[shapes[name]] = _totals(rehearsal.requests, anchors, scenario.replicates)  # For others like it.
+        cells = min(cells_at_once(settings), len(shapes) * scenario.replicates)
+        rows += [(name, *_row(settings, cells, *kind, sums)) for kind, sums in totals.items()]
+    table = pd.DataFrame(rows, columns=_COLUMNS).astype({"cost": float, "seconds": float})
+    return Estimate(table, prompt)
 
 
-def _rehearse(settings: Settings) -> _Tally:
-    everyone, tally = settings.people(1), _Tally()
-    people = [replace(person, documents=()) for person in everyone[:REHEARSED_PEOPLE]]
-    changes: dict[str, Any] = {"survey": None}
-    if len(people) < len(everyone):
-        changes["network"] = NetworkSpec(kind="complete")
-    if settings.judge_spec.can.function:
-        changes["measure"] = tuple(name for name in settings.measures if name != "behavior")
-    simulation = Simulation(settings.model_copy(update=changes), tally, people=people)
-    tally.scale = crowd = len(everyone) / len(people)
-    rounds = min(settings.rounds, REHEARSED_ROUNDS)
-    observer = Observer(settings.model_copy(update={"measure": ()}), tally)
-    simulation.begin()
-    for round in range(rounds + 1):
-        if round:
-            tally.scale = crowd * (1 + (settings.rounds - rounds) / (rounds // 2 or 1) * (round > rounds // 2))
-            simulation.step()
-        if survey := settings.survey:
-            tally.scale = crowd
-            due = range(round, round + 1 if round < rounds else settings.rounds + 1)
-            for wave in (wave for later in due for wave in survey.waves_at(later, settings.rounds)):
-                ask = partial(observer.interview, round=round, topic=simulation.topic, wave=wave, follow_logic=False)
-                wait_for(map_concurrently(ask, simulation.roster.measured))
-    return tally
+def _shape(settings: Settings) -> str:
+    ignored = {"seed": True, "network": True, "model": {"temperature"}}
+    keys = json.dumps(settings.model_dump(exclude=ignored), default=str, separators=(",", ":"))  # type: ignore[arg-type]
+    return _PROSE.sub(lambda prose: str(len(prose[0]) // 100), keys)
+
+
+def _totals(requests: Sequence[Request], known: set[str], replicates: int) -> _Totals:
+    """Return the calls, their tokens read, uncached and written, and the shared calls. `known` gains the keys.
+
+    A request that came up once stands for as many new ones as its people (Good, 1953).
+    """
+    totals: dict[tuple[str, ModelSpec], list[tuple[float, ...]]] = defaultdict(list)
+    uses = Counter(one.key for one in requests)
+    for one in requests:
+        if one.people:
+            distinct = one.cards if one.key and uses[one.key] > 1 else one.people
+            every, paid = one.people * replicates, distinct * replicates
+        else:
+            every, paid = replicates, 1 if one.key else replicates
+        paid *= one.key not in known
+        known.update(filter(None, [one.key]))
+        totals[one.purpose, one.model].append((paid, *(paid * tokens for tokens in one[3:6]), every - paid))
+    return {kind: np.sum(rows, axis=0).clip(0) for kind, rows in totals.items()}
+
+
+def _row(settings: Settings, cells: int, purpose: str, spec: ModelSpec, sums: np.ndarray) -> tuple[object, ...]:
+    calls, read, uncached, written, shared = map(round, sums)
+    batched = is_batched(spec, purpose)
+    # Some prices rise with the length of a prompt, so a call of the mean size is priced.
+    each = cost_of(spec, round(read / max(calls, 1)), round(written / max(calls, 1)), batched)
+    at_once = _WRITTEN_AT_ONCE if spec.can.in_process else spec.concurrency
+    if purpose in TALK_PURPOSES and settings.conversation:
+        at_once = min(at_once, cells * math.ceil(settings.size / settings.conversation.group_size))
+    seconds = _seconds(spec, at_once, calls, read, uncached, written) + shared * _CPU_SECONDS_A_ROW
+    cost = each and each * calls if calls else 0.0
+    return purpose, spec.label, calls, read, written, cost, shared, None if batched else round(seconds, 1)
+
+
+def _seconds(spec: ModelSpec, at_once: int, calls: int, read: int, uncached: int, written: int) -> float:
+    """Return the time of whichever is slowest: the model, a limit on requests, or this process."""
+    speed = speed_of(spec)
+    if spec.can.in_process:
+        return calls * speed.wait + uncached / speed.read + max(written - calls, 0) / speed.write / at_once
+    return max(
+        (calls * speed.wait + uncached / speed.read + written / speed.write) / at_once,
+        60 * calls / (spec.requests_per_minute or math.inf),
+        60 * (read + written) / (spec.tokens_per_minute or math.inf),
+        calls * _CPU_SECONDS_A_REQUEST,
+    )

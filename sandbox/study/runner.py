@@ -16,6 +16,7 @@ from sandbox.store.sharing import SharedChoices
 from sandbox.study.asking_again import reopen_failed
 from sandbox.study.cells import CellRunner, Failures
 from sandbox.study.folder import default_folder, prepare_folder
+from sandbox.study.garbage import seldom_collecting
 from sandbox.study.preflight import check_inputs, require_extras
 from sandbox.study.progress import progress_bar
 
@@ -116,7 +117,8 @@ def _play(run: Run, execution: Execution) -> Failures:
     rounds = {
         name: (data["conversation"] or {"rounds": 0})["rounds"] + 1 for name, data in run.manifest.conditions.items()
     }
-    with progress_bar(run.manifest.name, sum(rounds[cell.condition] for cell in cells), execution.progress) as advance:
+    total = sum(rounds[cell.condition] for cell in cells)
+    with progress_bar(run.manifest.name, total, execution.progress) as advance, seldom_collecting():
         if execution.workers or execution.scheduler:
             from sandbox.study.cluster import play_on_cluster
 

@@ -1,17 +1,14 @@
 """A small model is far surer of an opinion than people are alike. Tempering divides its log-odds by one number."""
 
-import re
 from collections.abc import Mapping
 
 from sandbox.llm.spec import ModelSpec
+from sandbox.llm.speed import billions
 from sandbox.scenario.survey import SurveySpec
 
 SMALL_MODELS_TEMPER = 3.0
 """The best on the tuning questions of `analysis/gss.py`."""
 MOST_BILLIONS = 10
-_FEWEST_MILLIONS = 50
-"""A name such as 1M gives the length of the context, not the size."""
-_SIZE = re.compile(r"(?<![a-z\d.])(?:(\d+)x)?(\d+(?:\.\d+)?)([bm])(?![a-z\d])")
 
 
 def is_small(model: ModelSpec) -> bool:
@@ -22,12 +19,8 @@ def is_small(model: ModelSpec) -> bool:
     >>> [is_small(ModelSpec(id=name)) for name in ("ollama:smollm3", "ollama:llama3.3:70b", "openai:Qwen3-4B")]
     [True, False, True]
     """
-    sizes = [
-        int(experts or 1) * float(size) / (1000 if unit == "m" else 1)
-        for experts, size, unit in _SIZE.findall(model.name.casefold())
-        if unit == "b" or float(size) >= _FEWEST_MILLIONS
-    ]
-    return max(sizes) < MOST_BILLIONS if sizes else model.can.free or "smollm" in model.name.casefold()
+    size = billions(model)
+    return model.can.free or "smollm" in model.name.casefold() if size is None else size < MOST_BILLIONS
 
 
 def temper_for(survey: SurveySpec, model: ModelSpec) -> float:

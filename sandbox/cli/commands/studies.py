@@ -67,34 +67,21 @@ def check(
     judge: JudgeOption = None,
     format: FormatOption = None,
 ) -> None:
-    """Validate a scenario, show a prompt, and estimate calls, tokens and cost. Calls no model."""
+    """Validate a scenario, show a prompt, and estimate calls, tokens, cost and time. Calls no model."""
     from sandbox.scenario.design import load_scenario
 
     loaded = load_scenario(scenario, _overrides(assignments, model, base_url, judge))
-    from sandbox.llm.prices import price_source
     from sandbox.study.estimate import estimate
+    from sandbox.study.forecast import forecast
     from sandbox.study.preflight import check_inputs, understood
 
     check_inputs(loaded)
     for line in understood(loaded):
         say(line)
     found = estimate(loaded)
-    table = found.table
     if format:
-        return show(table, None, format)
-    unpriced = ", ".join(table["model"][table["cost"].isna()].unique())
-    cost = (
-        f"unknown, because no price is known for {unpriced} (add `price`)"
-        if unpriced
-        else f"about ${table['cost'].sum():,.4f}"
-    )
-    lines = [f"{loaded.name} is valid: {len(loaded.conditions)} condition(s), {loaded.replicates} replicate(s)."]
-    if len(table):
-        lines += ["", "A sample prompt:", "", found.prompt, "", table.to_string(index=False, na_rep="unknown"), ""]
-    listed = {price_source(spec) for settings in loaded.conditions.values() for spec in settings.models()}
-    lines += (f"Price: {source}." for source in sorted(filter(None, listed)))
-    tokens = f"{table['input_tokens'].sum():,} input tokens, {table['output_tokens'].sum():,} output tokens"
-    print(printable("\n".join([*lines, f"About {table['calls'].sum():,} calls, {tokens}. Cost: {cost}."])))
+        return show(found.table, None, format)
+    print(printable("\n".join(forecast(loaded, found))))
     return None
 
 

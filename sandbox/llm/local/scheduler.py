@@ -63,7 +63,7 @@ class Scheduler:
         return [call for task in self._running + self._waiting for call in task.calls]
 
     def add(self, calls: list[Call]) -> None:
-        """Queue calls, sorted so that those which begin alike are neighbours. Writing takes longest, so it goes first."""
+        """Queue calls, sorted so that those which begin alike are neighbours. Writing, the slowest, goes first."""
         tasks = []
         for call in calls:
             try:

@@ -1,0 +1,116 @@
+"""Measuring fills the gaps of talk, calls that begin alike go together, and a batch holds all that it can."""
+
+import asyncio
+from itertools import groupby
+from pathlib import Path
+
+import pytest
+from aiohttp import web
+
+import sandbox
+from sandbox.engine.simulation import Simulation
+from sandbox.llm.slots import Place, Slots
+from sandbox.study import cells
+from tests.helpers import assert_same, start, wait_until, write
+from tests.server import text_of
+
+QUESTIONS = [{"id": f"q{at}", "type": "choice", "text": f"Tea {at}?", "options": ["Yes", "No"]} for at in range(12)]
+MEASURED = {
+    "measure": ["behavior", "self_report", "toxicity"],
+    "retest": True,
+    "conversation__rounds": 2,
+    "population__size": 4,
+    "survey": {"questions": QUESTIONS},
+}
+
+
+def step_by_step(simulation: Simulation):
+    while simulation.running:
+        simulation.step()
+
+
+def test_running_ahead_gives_the_tables_of_steps(study, monkeypatch):
+    keys = MEASURED | {"conversation__ties": {"fade": 0.5}, "remedies__reflect_every": 1, "probes": ["And you?"]}
+    keys |= {"interventions": [{"round": 2, "message": "Rain.", "leave": ["1"]}], "placebo": 0.25}
+    ahead = study(**keys)
+    monkeypatch.setattr(cells, "play_through", step_by_step)
+    assert_same(ahead, study(**keys))
+
+
+def test_talk_goes_on_while_a_questionnaire_waits(study, server):
+    """The baseline of the agents is answered only once someone has spoken."""
+
+    async def after_talk(request):
+        body = await request.json()
+        while not any("The topic" in prompt for prompt in server.prompts):
+            await asyncio.sleep(0.01)
+        return web.json_response({"choices": [{"finish_reason": "stop", **server._usual(body)}]})
+
+    server.script = lambda body: (
+        after_talk if "one digit" in text_of(body) and "You remember" in text_of(body) else None
+    )
+    run = study(measure=["self_report"], conversation__rounds=1, model__timeout=5, model__retries=0)
+    assert run.table("traits")["score"].notna().all()
+
+
+@pytest.mark.parametrize("earlier", [False, True])
+def test_one_slot_finishes_a_respondent_before_the_next(study, server, earlier):
+    survey = {"questions": QUESTIONS, "show_earlier_answers": earlier}
+    study(conversation=None, population__size=8, model__concurrency=1, survey=survey)
+    cards = [body["messages"][0]["content"] for body in server.requests[1:]]
+    assert len(cards) == 96
+    assert len(list(groupby(cards))) <= 8 + 4  # The first few calls try the model out.
+
+
+def sent_in(slots, places):
+    events = []
+
+    async def call(name, place):
+        async def work():
+            events.append(name)
+            await asyncio.sleep(0.001)
+            events.append(name.upper())
+
+        await slots.run(place, work)
+
+    async def all_calls():
+        await asyncio.gather(*(call(*one) for one in places.items()))
+
+    asyncio.run(all_calls())
+    return events
+
+
+def test_a_slot_goes_to_its_family_then_to_talk_then_to_the_oldest():
+    places = {"a1": Place("a"), "b1": Place("b"), "c1": Place("c"), "a2": Place("a"), "b2": Place("b")}
+    events = sent_in(Slots(1), places | {"talk": Place("t", is_urgent=True)})
+    assert events[::2] == ["a1", "a2", "talk", "b1", "b2", "c1"]
+
+
+def test_a_long_beginning_is_sent_alone_first():
+    events = sent_in(Slots(64), {name: Place(name[0], is_long=name[0] == "a") for name in ("a1", "a2", "b1", "b2")})
+    assert events.index("b2") < events.index("A1") < events.index("a2")
+
+
+def test_a_study_is_measured_in_one_batch(study, server):
+    keys = MEASURED | {"conditions": {"talk": {}, "placebo": {"placebo": True}}, "replicates": 2}
+    direct, calls = study(**keys), server.count
+    server.count, server.latency = 0, 0.05
+    batched = study(model__batch=True, **keys)
+    assert_same(direct, batched)
+    measurements = batched.table("calls").query("agent != '' and purpose != 'speak' and not shared")
+    assert (list(server.batches.values()), server.count) == ([len(measurements)], calls)
+
+
+def test_a_pending_batch_is_found_whoever_asks_first_and_whatever_was_rejected(study, scenario, server):
+    server.script = lambda body: (400, "Unrecognized: reasoning_effort") if "reasoning_effort" in body else None
+    keys = {"measure": ["self_report"], "conversation__rounds": 1, "conditions": {"a": {}, "b": {"silent": True}}}
+    direct, server.batches_end = study(**keys), False
+    with start("run", write("s.yaml", scenario(model__batch=True, **keys)), "--out", "run") as process:
+        wait_until(lambda: list(Path().glob("run/batches/*.json")))
+        process.kill()
+    server.batches_end, run = True, sandbox.Run("run")
+    providers = cells.Providers(run.path)
+    assert not cells.CellRunner(run, providers, shared=cells.SharedChoices(run)).play_all(run.cells[::-1])
+    cells.wait_for(providers.aclose())
+    assert_same(direct, run)
+    assert len(server.batches) == 1

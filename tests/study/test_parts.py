@@ -1,0 +1,148 @@
+"""A plain survey gives the same tables whole, in parts and on workers."""
+
+import os
+import signal
+import time
+
+import pandas as pd
+import pytest
+
+import sandbox
+from sandbox.engine.simulation import Simulation
+from sandbox.scenario import design, settings
+from sandbox.store.cell import CellStore
+from sandbox.store.log import CallLog
+from sandbox.study import parts
+from sandbox.study.cells import phases_of
+from tests.helpers import RESULTS, assert_same, start, wait_until, write
+from tests.server import text_of
+
+TEA = {"id": "tea", "type": "choice", "text": "Tea?", "options": ["Green", "Black", "None"]}
+QUESTIONS = [
+    {"id": "news", "type": "passage", "text": "Tea is dear now.", "waves": ["after"]},
+    TEA,
+    {"id": "why", "type": "text", "text": "Why ${tea}?", "show_if": {"question": "tea", "equals": "Green"}},
+]
+BLOCKS = [{"id": "frame", "pick": 1, "arms": {name: {"text": f"Think of {name}."} for name in ("rain", "sun", "fog")}}]
+RICH = {
+    "conversation": None,
+    "population": {"size": 23, "facts": {"town": ["Ely", "Rye"]}},
+    "no_persona": 0.3,
+    "measure": ["self_report"],
+    "sittings": {"items": 2},
+    "model__concurrency": 4,
+    "survey": {"questions": QUESTIONS, "blocks": BLOCKS},
+}
+PLAIN = {"conversation": None, "population__size": 120, "model__concurrency": 4, "survey": {"questions": [TEA]}}
+
+
+@pytest.fixture
+def small_parts(monkeypatch):
+    monkeypatch.setattr(parts, "ROWS_IN_A_PART", 50)
+
+
+def test_parts_and_workers_give_the_rows_of_one_simulation(study, server, small_parts):
+    run, rows = study(**RICH), {}
+    with CellStore(run.path / run.cells[0].file) as store:
+        assert len(store.stored_seats()) == 6
+        log, stored = CallLog(store, (0, "default", 1), None), phases_of(run, "default")[0]
+        Simulation(stored, log, record=lambda _, found: rows.update(found)).begin()
+    for table, expected in ((table.__tablename__, pd.DataFrame(found)) for table, found in rows.items() if found):
+        columns = [name for name in expected if name not in ("facts", "assigned")]
+        found = run.table(table, columns)[columns]
+        pd.testing.assert_frame_equal(found, expected.reindex(columns=columns).astype(found.dtypes), obj=table)
+    assert list(run.table("answers")["wave"]) == ["before"] * 46 + ["after"] * 46
+    calls, server.count = server.count, 0
+    assert_same(run, study(options={"workers": 2}, **RICH))
+    assert server.count == calls
+
+
+def test_workers_take_cards_with_their_memories(study):
+    cards = [{"name": f"P{number}", "memories": [f"I saw {number} owls."]} for number in range(5)]
+    keys = PLAIN | {"population": {"cards": cards}, "population__size": None}
+    assert_same(study(**keys), split := study(options={"workers": 2}, **keys))
+    assert len(split.table("memories")) == 5
+
+
+@pytest.mark.parametrize("first, then", [(None, 2), (2, None)])
+def test_a_stopped_survey_keeps_its_answers_and_resumes_either_way(study, server, small_parts, first, then):
+    whole, total = study(**PLAIN), server.count
+    server.count, server.script = 0, lambda body: (401, "bad key") if server.count > 46 else None
+    with pytest.raises(sandbox.Stopped, match="bad key"):
+        study("run", {"workers": first}, **PLAIN)
+    assert (len(sandbox.Run("run").table("answers")), sandbox.Run("run").status()["status"].item()) == (45, "stopped")
+    server.count, server.script = 0, lambda body: None
+    assert_same(whole, resumed := study("run", {"workers": then}, **PLAIN))
+    assert (server.count, resumed.unfinished()) == (total - 46, [])
+    assert sandbox.replay(resumed)["identical"].all()
+
+
+def test_failed_calls_are_asked_again_on_workers(study, server):
+    keys = PLAIN | {"model__on_failure": "skip", "model__retries": 0}
+    whole = study(**keys)
+    server.script = lambda body: (500, "busy") if "Your age: 3" in text_of(body) else None
+    failed = study("run", {"workers": 2}, **keys).table("answers")["value"].isna().sum()
+    server.count, server.script = 0, lambda body: None
+    assert_same(whole, study("run", {"workers": 2, "retry_failed": True}, **keys))
+    assert server.count == failed > 0
+
+
+def test_a_cap_holds_over_parts(study, server):
+    free = study(**PLAIN)
+    server.requests.clear()
+    with pytest.raises(sandbox.Stopped, match="--max-cost"):
+        study("run", {"workers": 2, "max_cost": (cap := free.spent() / 2)}, **PLAIN)
+    billed = sum(len(prompt) // 4 + 2 * 6 for prompt in server.prompts) / 1e6
+    assert cap * 0.7 < billed == pytest.approx(sandbox.Run("run").spent())
+    assert billed <= cap
+
+
+@pytest.mark.parametrize("keys", [PLAIN, {"replicates": 2, "population__size": 24, "model__concurrency": 4}])
+def test_killing_a_run_with_workers_loses_only_calls_in_flight(study, scenario, server, keys):
+    whole, total, server.count, server.latency = study(**keys), server.count, 0, 0.02
+    with start("run", write("s.yaml", scenario(**keys)), "--out", "run", "--no-report", "--workers", 2) as process:
+        wait_until(lambda: server.count >= 50)
+        os.kill(process.pid, signal.SIGKILL)
+    time.sleep(0.5)
+    assert_same(whole, study("run", **keys), RESULTS)
+    assert total <= server.count <= total + 4
+
+
+def test_earlier_answers_take_disk_in_proportion(study, server):
+    def run(count):
+        questions = [
+            TEA | {"id": f"q{at}", "text": f"What would you drink with dish {at} on the menu?"} for at in range(count)
+        ]
+        return study(
+            conversation=None, population__size=4, survey={"questions": questions, "show_earlier_answers": True}
+        )
+
+    def size(one):
+        return (one.path / one.cells[0].file).stat().st_size
+
+    few = run(30)
+    server.requests.clear()
+    many = run(300)
+    assert size(many) < 10 * size(few)
+    stored = many.table("calls")["prompt"].str.replace(r"\[system]\n|\n\[user]\n|^\[user]\n", "", regex=True)
+    assert sorted(stored) == sorted(server.prompts)
+    assert sandbox.replay(many)["identical"].all()
+
+
+def test_a_census_loses_its_invented_names_and_cannot_talk(scenario, monkeypatch):
+    for module in (design, settings):
+        monkeypatch.setattr(module, "MAX_AGENTS", 3)
+
+    def names(text, **keys):
+        people = {"file": write("people.csv", text).resolve(), **keys}
+        return (
+            sandbox.load_scenario(scenario(conversation=None, population=people)).conditions["default"].population.names
+        )
+
+    ages = "age\n30\n31\n32\n"
+    assert [names(ages), names(f"{ages}33\n"), names(f"{ages}33\n", names=True)] == [None, False, True]
+    assert names("name,age\nAl,1\nBo,2\nCy,3\nDi,4\n") is None
+    with pytest.raises(sandbox.InputError, match="can talk"):
+        sandbox.load_scenario(scenario(population__size=4))
+    with pytest.raises(sandbox.InputError, match="need names"):
+        sandbox.load_scenario(scenario(population={"size": 2, "names": False}))
