@@ -120,6 +120,17 @@ def each_group(panel: pd.DataFrame, pooled: bool = False) -> Iterator[tuple[dict
             yield {"condition": condition, "method": method, "trait": ALL_TRAITS}, rows
 
 
+def positions_by(rows: pd.DataFrame, keys: Sequence[str]) -> Iterator[tuple[Any, np.ndarray]]:
+    """Yield each group's key and the positions of its rows, which costs far less than a frame for each.
+
+    >>> list(positions_by(pd.DataFrame({"round": [2, 1, 2]}), ["round"]))
+    [(1, array([1])), (2, array([0, 2]))]
+    """
+    groups = rows.groupby(list(keys), dropna=False)
+    sizes, order = groups.size(), np.argsort(groups.ngroup().to_numpy(), kind="stable")
+    return zip(sizes.index, np.split(order, sizes.cumsum().to_numpy())[:-1], strict=True)
+
+
 def is_pooled(keys: dict[str, Any], rows: pd.DataFrame) -> bool:
     """Say whether a group holds all traits together, rather than one that happens to be named so."""
     return keys["trait"] == ALL_TRAITS and rows["trait"].iloc[0] != ALL_TRAITS

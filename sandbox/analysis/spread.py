@@ -1,40 +1,50 @@
 """Polarisation: how far apart the scores lie, whether they form two camps, and whether neighbours agree."""
 
+from collections.abc import Iterator
+from itertools import groupby
 from math import nan
 
 import numpy as np
 import pandas as pd
 
-from sandbox.analysis.clusters import TINY
+from sandbox.analysis.clusters import TINY, Floats
 from sandbox.analysis.intervals import Estimate, Ratio, difference, with_adjusted_p
-from sandbox.analysis.panel import KEYS, each_group, without_retests
-from sandbox.analysis.shape import at_both
+from sandbox.analysis.panel import KEYS, each_group, look_up, positions_by, without_retests
 from sandbox.analysis.slopes import ESTIMATE
-from sandbox.analysis.ties import correlation_across_ties
+from sandbox.analysis.ties import TiedScores
 
 _DESCRIPTION = ["mean", "sd", "variance", "bimodality", "tie_agreement"]
+_FEWEST_AGENTS = 4
+_FIRST = Estimate(reason="the others are compared with this")
+_TOO_FEW = Estimate(reason=f"a change in spread needs {_FEWEST_AGENTS} agents with both scores")
 
 
 def spread(panel: pd.DataFrame, edges: pd.DataFrame | None = None) -> pd.DataFrame:
     """Describe each time's scores within runs, and test the change in their standard deviation since the first time."""
-    ties = {} if edges is None else dict(list(edges.groupby(["condition", "replicate"])))
-    found = []
-    for keys, rows in each_group(without_retests(panel).dropna(subset="score")):
-        first = rows["round"].min()
-        for time, now in rows.groupby("round"):
-            runs = [_describe(part, ties.get(run)) for run, part in now.groupby(["cell", "replicate"])]
-            means = dict(zip(_DESCRIPTION, np.ma.masked_invalid(runs).mean(axis=0).filled(nan), strict=True))
-            change = (
-                Estimate(reason="the others are compared with this") if time == first else _change(rows, time, first)
-            )
-            found.append(keys | {"round": time, "agents": len(now)} | means | change.row("change"))
+    panel = without_retests(panel).dropna(subset="score").reset_index(drop=True)
+    tied, found = None if edges is None else TiedScores(panel, edges), []
+    for keys, rows in each_group(panel):
+        changes = {rows["round"].min(): _FIRST} | dict(_changes(rows))
+        for time, description in _descriptions(rows, tied):
+            found.append(keys | {"round": time} | description | changes.get(time, _TOO_FEW).row("change"))
     return with_adjusted_p(pd.DataFrame(found, columns=[*KEYS, "round", "agents", *_DESCRIPTION, "change", *ESTIMATE]))
 
 
-def _describe(rows: pd.DataFrame, edges: pd.DataFrame | None) -> tuple[float, ...]:
-    scores = rows["score"]
-    agreement = nan if edges is None else correlation_across_ties(rows, edges)[0]
-    return scores.mean(), scores.std(), scores.var(), bimodality(scores), agreement
+def _descriptions(rows: pd.DataFrame, tied: TiedScores | None) -> Iterator[tuple[float, dict[str, float]]]:
+    """Yield each time with the mean over its runs of each figure. The index of `rows` is their position in `tied`."""
+    scores, places = rows["score"].to_numpy(), rows.index.to_numpy()
+    for time, now in groupby(positions_by(rows, ["round", "cell", "replicate"]), lambda group: group[0][0]):
+        runs = {key[1:]: at for key, at in now}
+        figures = [
+            (*_describe(scores[at]), tied.correlation(run, places[at])[0] if tied else nan) for run, at in runs.items()
+        ]
+        means = np.ma.masked_invalid(figures).mean(axis=0).filled(nan)
+        yield time, {"agents": sum(map(len, runs.values()))} | dict(zip(_DESCRIPTION, means, strict=True))
+
+
+def _describe(scores: Floats) -> tuple[float, ...]:
+    variance = scores.var(ddof=1) if len(scores) > 1 else nan
+    return scores.mean(), np.sqrt(variance), variance, bimodality(pd.Series(scores))
 
 
 def bimodality(scores: pd.Series) -> float:
@@ -49,16 +59,22 @@ def bimodality(scores: pd.Series) -> float:
     return float((scores.skew() ** 2 + 1) / (scores.kurt() + 3 * (n - 1) ** 2 / ((n - 2) * (n - 3))))
 
 
-def _change(rows: pd.DataFrame, time: float, first: float) -> Estimate:
-    now, then = at_both(rows, time, first)
-    if now.empty or now.groupby("replicate").size().max() < 4:
-        return Estimate(reason="a change in spread needs 4 agents with both scores")
-    return difference(_standard_deviation(now), _standard_deviation(then))
+def _changes(rows: pd.DataFrame) -> Iterator[tuple[float, Estimate]]:
+    """Yield each later time that has enough agents with a first score too, and the change among those."""
+    is_first = rows["round"] == rows["round"].min()
+    first = rows[is_first]
+    now = rows[~is_first & rows["series"].isin(first["series"])].sort_values("round", kind="stable")
+    now = now[now.groupby(["round", "replicate"])["score"].transform("size") > 1]
+    then = first.iloc[look_up(now, first, ["series"])].assign(round=now["round"].array).set_axis(now.index)
+    after, before = _standard_deviations(now), _standard_deviations(then)
+    for time, at in positions_by(now, ["round"]):
+        if np.bincount(after.replicate[at]).max() >= _FEWEST_AGENTS:
+            yield time, difference(after.where(at), before.where(at))
 
 
-def _standard_deviation(rows: pd.DataFrame) -> Ratio:
-    """Write each run's standard deviation as a mean over its agents, to first order, so that it can be clustered."""
-    runs = rows.groupby("replicate")["score"]
+def _standard_deviations(rows: pd.DataFrame) -> Ratio:
+    """Write each run's standard deviation at each time as a mean over its agents, to first order, to be clustered."""
+    runs = rows.groupby(["round", "replicate"])["score"]
     count, sd = runs.transform("size"), runs.transform("std")
     squares = (rows["score"] - runs.transform("mean")) ** 2 * count / (count - 1)
     return Ratio.of(rows, (squares / sd.clip(lower=TINY) + sd) / 2)

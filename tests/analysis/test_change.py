@@ -166,6 +166,18 @@ def test_who_drops_out_does_not_change_the_spread():
     assert (table["change"][1], list(table["agents"])) == (0, [6, 4])
 
 
+def test_each_time_has_its_own_agents_and_runs_in_the_spread():
+    runs = np.random.default_rng(0).uniform(1, 7, (3, 4, 6))
+    runs[0, 1, 1:] = runs[1, 2, :2] = runs[:, 3, 3:] = np.nan
+    table = spread(panel(*(scores(own, replicate=number) for number, own in enumerate(runs))))
+    for time, kept in ((1, runs[1:]), (2, runs)):
+        now, then = kept[:, time], np.where(np.isnan(kept[:, time]), np.nan, kept[:, 0])
+        after, before = (np.nanstd(part, axis=1, ddof=1) for part in (now, then))
+        expected = [after.mean(), (after - before).mean(), *interval(stats.ttest_rel(after, before))]
+        assert list(table.loc[time, ["sd", "change", "low", "high", "p"]]) == pytest.approx(expected)
+    assert (list(table["agents"]), "needs 4 agents" in table["reason"][3]) == ([18, 13, 16, 9], True)
+
+
 @pytest.mark.parametrize("conversation", [None, 1])
 def test_one_long_dialogue_has_a_slope_by_turn(cli, conversation):
     shared = np.linspace(7, 1, 96) + np.random.default_rng(0).normal(0, 0.5, 96)

@@ -1,5 +1,6 @@
 """Each table of slopes, distances, agreement and talk, against planted or independently computed values."""
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -73,6 +74,25 @@ def test_assortativity_uses_the_ties_of_its_round():
     edges = edges.set_axis(["source", "target", "first_round", "last_round"], axis=1)
     table = ties.assortativity(panel(scores([[1, 1, 7, 7, 4, 4]] * 2)), edges.assign(condition="default", replicate=1))
     assert table[["assortativity", "ties"]].to_numpy() == pytest.approx(np.array([[1, 3], [-1, 3]]))
+
+
+def test_assortativity_equals_networkx_in_each_run_and_round():
+    random, keys = np.random.default_rng(0), [(name, run) for name in ("b", "a") for run in (1, 2)]
+    values = {key: np.where(random.random((3, 12)) < 0.15, np.nan, random.uniform(1, 7, (3, 12))) for key in keys}
+    graphs = {key: nx.gnm_random_graph(14, 40, seed) for seed, key in enumerate(keys[:-1])}  # Two have no scores.
+    edges = pd.concat(
+        nx.to_pandas_edgelist(graph).assign(condition=name, replicate=run, first_round=0, last_round=np.nan)
+        for (name, run), graph in graphs.items()
+    )
+    rows = panel(*(scores(own, condition=name, replicate=run) for (name, run), own in values.items()))
+    table = ties.assortativity(rows, edges).set_index(["condition", "replicate", "round"])
+    for key, graph in graphs.items():
+        for time, now in enumerate(values[key]):
+            scored = graph.subgraph(np.flatnonzero(~np.isnan(now)))
+            nx.set_node_attributes(scored, dict(enumerate(now)), "score")
+            expected = [nx.numeric_assortativity_coefficient(scored, "score"), scored.number_of_edges()]
+            assert list(table.loc[(*key, time), ["assortativity", "ties"]]) == pytest.approx(expected)
+    assert list(table.query("condition == 'a' and replicate == 2")["ties"]) == [0, 0, 0]
 
 
 def test_a_contrast_is_the_condition_minus_the_reference():
