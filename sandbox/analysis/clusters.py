@@ -6,8 +6,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -49,13 +47,14 @@ def clustered_variance(parts: Sequence[Influence]) -> Spread | None:
     part = np.repeat(np.arange(len(parts)), [len(rows.error) for rows in parts])
     rows = Influence(*map(np.concatenate, zip(*parts, strict=True)))
     agent, talk = _numbered(rows.agent), _talks(rows.conversation)
-    if is_one_dialogue(rows.agent, rows.conversation) and (by_stretch := _over_stretches(rows, part)):
+    by_stretch = rows.stretch.any() and is_one_dialogue(rows.agent, rows.conversation) and _over_stretches(rows, part)
+    if by_stretch:
         return by_stretch
     if (agent_df := _degrees_of_freedom(agent, rows.share, part)) == 0:
         return None
     by_agent = _sum_of_squares(agent, _corrected(rows.error, rows.share, agent, part))
     agents = int(agent.max()) + 1
-    team = teams(rows.agent, rows.conversation)
+    team = _linked(agent, talk)
     if team.max() + 1 == agents:
         return Spread(by_agent, agent_df, agents, "agent", "agent")
     if (team_df := _degrees_of_freedom(team, rows.share, part)) + 1 >= FEWEST_TEAMS:
@@ -116,7 +115,18 @@ def _degrees_of_freedom(cluster: Ints, share: Floats, part: Ints) -> float:
 
 def teams(agent: Ints, conversation: Ints) -> Ints:
     """Number the sets of agents that are linked by any chain of conversations."""
-    agent, talk = _numbered(agent), _talks(conversation)
-    size = agent.max() + talk.max() + 2
-    links = coo_array((np.ones(len(agent)), (agent, agent.max() + 1 + talk)), shape=(size, size))
-    return _numbered(connected_components(links, directed=False)[1][agent])
+    return _linked(_numbered(agent), _talks(conversation))
+
+
+def _linked(agent: Ints, talk: Ints) -> Ints:
+    """Join linked sets under the lower of their leaders, until each conversation has one leader.
+
+    A report asks this of thousands of small groups, for which building a sparse graph costs more than the search.
+    """
+    leader, host = np.arange(agent.max() + 1), np.empty(talk.max() + 1, dtype=np.int64)
+    host[talk] = agent  # Any one member stands for a conversation.
+    while ((one := leader[agent]) != (other := leader[host[talk]])).any():
+        np.minimum.at(leader, np.maximum(one, other), np.minimum(one, other))
+        while (leader != (above := leader[leader])).any():
+            leader = above
+    return _numbered(one)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sandbox.analysis.clusters import Floats
 from sandbox.analysis.conditions import Conditions
 from sandbox.analysis.intervals import Estimate, Ratio, difference, estimate, with_adjusted_p
 from sandbox.analysis.panel import each_group, is_pooled, without_retests
@@ -35,8 +36,9 @@ def contrasts(panel: pd.DataFrame, reference: str | None = None, conditions: Con
     references = {name: [reference] if reference else [placebos.get(name, talking[0]), talking[0]] for name in talking}
     found = []
     for keys, rows, base in paired_groups(panel, references):
+        note = conditions.caveat(rows, base)
         for measure, result, ratios in _differences(keys, rows, base, list(_MEASURES)):
-            more = {"effect_size": _standardised(result.value, *ratios), "note": conditions.caveat(rows, base)}
+            more = {"effect_size": _standardised(result.value, *ratios), "note": note}
             found.append(keys | {"measure": measure} | more | result.row("difference"))
     return with_adjusted_p(pd.DataFrame(found, columns=[*_KEYS, "difference", "effect_size", *ESTIMATE, "note"]))
 
@@ -46,11 +48,10 @@ def placebo_drift(panel: pd.DataFrame, reference: str | None = None, conditions:
     references = {name: [placebo] for name, placebo in placebos_of(panel, reference, conditions).items()}
     found = []
     for keys, rows, base in paired_groups(panel, references):
+        note = conditions.caveat(rows, base)
         for measure, result, ratios in _differences(keys, rows, base, ["slope", "erosion"]):
             sides = {side: estimate(ratio).value for side, ratio in zip(("talk", "placebo"), ratios, strict=True)}
-            found.append(
-                keys | sides | {"measure": measure, "note": conditions.caveat(rows, base)} | result.row("drift")
-            )
+            found.append(keys | sides | {"measure": measure, "note": note} | result.row("drift"))
     return with_adjusted_p(pd.DataFrame(found, columns=[*_KEYS, "talk", "placebo", "drift", *ESTIMATE, "note"]))
 
 
@@ -74,9 +75,14 @@ def paired_groups(panel: pd.DataFrame, references: Mapping[str, Sequence[str]]) 
     for keys, rows in groups:
         for name in references.get(str(keys["condition"]), ()):
             if (base := by_key.get((name, keys["method"], keys["trait"]))) is not None:
-                if base is not rows and (shared := rows["trait"].isin(base["trait"].unique())).any():
-                    yield keys | {"reference": name}, rows[shared], base[base["trait"].isin(rows["trait"].unique())]
+                if base is not rows and len(shared := _with_traits_of(rows, base)):
+                    yield keys | {"reference": name}, shared, _with_traits_of(base, rows)
                 break
+
+
+def _with_traits_of(rows: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    is_shared = np.isin(rows["trait"].array.codes, others["trait"].array.codes)
+    return rows if is_shared.all() else rows[is_shared]
 
 
 def _differences(
@@ -98,10 +104,16 @@ def _differences(
             )
 
 
+def _by_agent(ratio: Ratio) -> Floats:
+    """Return the statistic of each agent of each run that has one."""
+    person = ratio.replicate.astype(int) * (int(ratio.agent.max(initial=0)) + 1) + ratio.agent
+    tops, bottoms = pd.DataFrame(np.column_stack([ratio.top, ratio.bottom])).groupby(person).sum().to_numpy().T
+    return tops[bottoms > 0] / bottoms[bottoms > 0]
+
+
 def _standardised(value: float, *ratios: Ratio) -> float:
     squares, df = 0.0, 0
     for ratio in ratios:
-        sums = pd.DataFrame({"top": ratio.top, "bottom": ratio.bottom}).groupby([ratio.replicate, ratio.agent]).sum()
-        own = (sums["top"] / sums["bottom"]).dropna()
-        squares, df = squares + float(((own - own.mean()) ** 2).sum()), df + len(own) - 1
+        own = _by_agent(ratio)
+        squares, df = squares + (float(((own - own.mean()) ** 2).sum()) if len(own) else 0.0), df + len(own) - 1
     return value / np.sqrt(squares / df) * (1 - 3 / (4 * df - 1)) if df > 1 and squares > 1e-18 else nan

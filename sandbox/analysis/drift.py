@@ -153,7 +153,7 @@ class Drift:
         placebos = contrasts.placebos_of(panel, self._reference, self._conditions)
         tests = {False: self.table("slopes")["p"].count(), True: self.table("placebo")["p"].count()}
         raters = rated_drift.rater_agreement(*self._ratings, between_raters=False) if self._sheets else None
-        return trust.trust(panel, self._conditions, placebos, tests, raters)
+        return trust.trust(panel, self._conditions, placebos, tests, raters, self.table("agreement"))
 
     def _timed(self, scores: pd.DataFrame) -> pd.DataFrame:
         if self._by == "round":

@@ -5,7 +5,7 @@ and conversation, so that one piece of code gives the intervals of them all and 
 """
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from math import isnan, nan, sqrt
 from typing import Any
 
@@ -39,7 +39,7 @@ class Estimate:
 
     def row(self, name: str) -> dict[str, Any]:
         """Return the columns of a result table, with the value under `name`."""
-        columns = asdict(self)
+        columns = dict(vars(self))
         del columns["variance"], columns["df"]
         return {name: columns.pop("value"), **columns}
 
@@ -177,16 +177,13 @@ def proportion(ratio: Ratio) -> Estimate:
 
 def correlation(rows: pd.DataFrame, one: pd.Series, other: pd.Series) -> Estimate:
     """Return Pearson's r within runs, with its interval formed on Fisher's z."""
-    runs = rows["replicate"]
-    x, y = (
-        (centred := part - part.groupby(runs).transform("mean"))
-        / (centred**2).groupby(runs).transform("mean").pow(0.5).where(lambda spread: spread > 1e-9)
-        for part in (one, other)
-    )
-    usable = rows["agent"].groupby(runs).transform("nunique") > 3
+    runs, agents = (rows[name].array.codes.astype(int) for name in ("replicate", "agent"))
+    span = agents.max(initial=0) + 1
+    usable = np.bincount(np.unique(runs * span + agents) // span)[runs] > 3
     if not usable.any():
         return Estimate(reason="a correlation needs 4 agents with both values")
-    ratio = Ratio.of(rows, (x * y).where(usable), (x**2 + y**2) / 2)
+    x, y = _standard_scores(np.column_stack([one, other]).astype(float), runs).T
+    ratio = Ratio.of(rows, np.where(usable, x * y, nan), (x**2 + y**2) / 2)
     if not len(ratio.top):
         return Estimate(reason="one of the two values is constant")
     found = estimate(ratio)
@@ -194,6 +191,17 @@ def correlation(rows: pd.DataFrame, one: pd.Series, other: pd.Series) -> Estimat
         return found
     z = t_interval(np.arctanh(found.value), found.variance / (1 - found.value**2) ** 2, found.df)
     return replace(found, low=np.tanh(z.low), high=np.tanh(z.high), p=z.p)
+
+
+def _standard_scores(columns: Floats, runs: Ints) -> Floats:
+    """Centre and scale each column within runs. Where it is constant, it becomes NaN."""
+
+    def run_means(values: Floats) -> Floats:
+        return pd.DataFrame(values).groupby(runs, sort=False).transform("mean").to_numpy()
+
+    centred = columns - run_means(columns)
+    spread = np.sqrt(run_means(centred**2))
+    return centred / np.where(spread > 1e-9, spread, nan)
 
 
 def mean_bands(rows: pd.DataFrame, keys: Sequence[str], values: pd.Series) -> pd.DataFrame:
@@ -223,12 +231,21 @@ def _clustered_means(rows: pd.DataFrame, keys: list[str], cluster: str) -> pd.Da
     )
 
 
-def with_adjusted_p(table: pd.DataFrame) -> pd.DataFrame:
-    """Add `p_adjusted` after `p`: Holm's (1979) correction over all the tests in the table."""
-    from statsmodels.stats.multitest import multipletests  # Slow to import, and few tables need it.
+def holm(p: Floats) -> Floats:
+    """Return p values with Holm's (1979) correction.
 
+    >>> holm(np.array([0.04, 0.01, 0.03]))
+    array([0.06, 0.03, 0.06])
+    """
+    order, adjusted = np.argsort(p), np.empty(len(p))
+    adjusted[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)).clip(max=1)
+    return adjusted
+
+
+def with_adjusted_p(table: pd.DataFrame) -> pd.DataFrame:
+    """Add `p_adjusted` after `p`: Holm's correction over all the tests in the table."""
     tested = table["p"].dropna()
-    adjusted = pd.Series(multipletests(tested, method="holm")[1] if len(tested) else [], tested.index, dtype=float)
+    adjusted = pd.Series(holm(tested.to_numpy(dtype=float)), tested.index)
     table = table.copy()
     table.insert(table.columns.get_loc("p") + 1, "p_adjusted", adjusted)
     return table

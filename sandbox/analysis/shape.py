@@ -48,8 +48,9 @@ def _shape(rows: pd.DataFrame) -> dict[str, Any]:
 
 def at_both(rows: pd.DataFrame, one: float, other: float) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the rows of two times, of the series that have both."""
-    these, those = rows[rows["round"] == one], rows[rows["round"] == other]
-    return these[these["series"].isin(those["series"])], those[those["series"].isin(these["series"])]
+    time, series = rows["round"].to_numpy(), rows["series"].to_numpy()
+    has_both = np.isin(series, series[time == one]) & np.isin(series, series[time == other])
+    return rows[has_both & (time == one)], rows[has_both & (time == other)]
 
 
 def p_any_change(rows: pd.DataFrame) -> float:

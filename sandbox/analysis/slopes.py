@@ -18,7 +18,7 @@ ESTIMATE = ["low", "high", "p", "n", "unit", "covers", "reason"]
 
 def slope_ratio(rows: pd.DataFrame, direction: pd.Series | float = 1.0) -> Ratio:
     """Return the least-squares slope of `direction * score` on the round, with an intercept for each agent."""
-    value = (rows["score"] * direction).to_numpy()
+    value = rows["score"].to_numpy() * np.asarray(direction)
     scored = ~np.isnan(value)
     series = pd.factorize(rows["series"].to_numpy())[0]
     count = np.bincount(series, scored)[series].clip(1)
@@ -31,12 +31,15 @@ def slope_ratio(rows: pd.DataFrame, direction: pd.Series | float = 1.0) -> Ratio
 
 def why_no_slope(rows: pd.DataFrame) -> str:
     """Return why these scores have no slope, or nothing if they have one."""
-    scores = rows.groupby("series")["score"].agg(["count", "min", "max"])
-    if not scores["count"].any():
+    scores = rows["score"].to_numpy()
+    scores, series = scores[scored := ~np.isnan(scores)], rows["series"].to_numpy()[scored]
+    if not len(scores):
         return "all scores are missing"
-    if scores["count"].max() < 2:
+    order = np.argsort(series)
+    scores, starts = scores[order], np.unique(series[order], return_index=True)[1]
+    if len(starts) == len(scores):
         return f"too few {'turns' if 'stretch' in rows else 'rounds'}: no agent has scores from two"
-    if (scores["max"] - scores["min"]).max() < 1e-9:
+    if (np.maximum.reduceat(scores, starts) - np.minimum.reduceat(scores, starts)).max() < 1e-9:
         return CONSTANT
     return ""
 
@@ -44,7 +47,8 @@ def why_no_slope(rows: pd.DataFrame) -> str:
 def slope(rows: pd.DataFrame, direction: pd.Series | float = 1.0) -> Estimate:
     """Return the slope of one group's rows. Agents whose `direction` is missing are left out."""
     if isinstance(direction, pd.Series):
-        rows, direction = rows[direction.notna()], direction.dropna()
+        if direction.hasnans:
+            rows, direction = rows[direction.notna()], direction.dropna()
         if rows.empty:
             return Estimate(reason=NO_POLE)
     reason = why_no_slope(rows)

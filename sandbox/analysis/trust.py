@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from math import nan, sqrt
 from typing import Any
 
@@ -79,13 +80,15 @@ def trust(
     placebos: Mapping[str, str],
     tests: Mapping[bool, int],
     raters: pd.DataFrame | None = None,
+    pairs: pd.DataFrame | None = None,
 ) -> pd.DataFrame:
     """Return a row for each condition, method and trait. The panel carries the columns of `with_halves`.
 
     `tests` counts those that are corrected together, with a placebo and without. `raters` is the judges' agreement
-    with this run's raters.
+    with this run's raters, and `pairs` the panel's `method_agreement`, if that is at hand.
     """
-    pairs = method_agreement(panel)
+    pairs = method_agreement(panel) if pairs is None else pairs
+    pairs_of = dict(list(pairs.groupby(["condition", "trait"])))
     references = {name: [placebo] for name, placebo in placebos.items()}
     controls = {tuple(keys[key] for key in KEYS): base for keys, _, base in paired_groups(panel, references)}
     found = []
@@ -94,7 +97,9 @@ def trust(
         halves = Estimate() if method == SURVEY else split_half(rows)
         base = controls.get(tuple(keys.values()))
         row = keys | {"split_half": halves.value, "split_half_low": halves.low, "split_half_high": halves.high}
-        row |= _with_others(pairs, keys) | _sensitivity(rows, base, tests[base is not None])
+        row |= _with_others(pairs_of.get((keys["condition"], trait), pairs[:0]), method) | _sensitivity(
+            rows, base, tests[base is not None]
+        )
         construct = conditions.constructs.get(cell, {}).get(trait)
         if construct and not construct.is_rule and _kind(method) in JUDGED:
             row |= _with_people(conditions.judge(cell, method, trait), method, construct, raters)
@@ -113,13 +118,10 @@ def _kind(method: str) -> str:
     return method.partition(":")[0]
 
 
-def _with_others(pairs: pd.DataFrame, keys: dict[str, Any]) -> dict[str, float]:
+def _with_others(pairs: pd.DataFrame, method: str) -> dict[str, float]:
     """Return r across agents with the retest, and its mean with the other judges of the same texts."""
-    method, kind = keys["method"], _kind(keys["method"])
-    rows = pairs[(pairs["condition"] == keys["condition"]) & (pairs["trait"] == keys["trait"])]
-    found = {
-        other: r for *two, r in rows[["one", "other", "r"]].to_numpy() if method in two for other in {*two} - {method}
-    }
+    kind, rows = _kind(method), zip(pairs["one"], pairs["other"], pairs["r"], strict=True)
+    found = {other: r for *two, r in rows if method in two for other in {*two} - {method}}
     judges = [r for other, r in found.items() if _kind(other) == kind and kind in JUDGED]
     retest = found.get(method.replace(kind, kind + RETEST, 1), nan)
     return {"retest": retest, "between_judges": pd.Series(judges, dtype=float).mean()}
@@ -149,10 +151,15 @@ def _with_people(judge: str, method: str, construct: Construct, raters: pd.DataF
         sources += [row._asdict() | {"texts": f"{row.n} rated turns of this run"} for row in own.itertuples()]
     usual = big_five().get(construct.id)
     if usual and (usual.low.words, usual.high.words) == (construct.low.words, construct.high.words):
-        sources += known_agreement(judge).to_dict("records")
+        sources += _known_agreement(judge)
     row: dict[Any, Any] = next((row for row in sources if row["trait"] == construct.id), {})
     names = {"people_r": "r", "people_low": "low", "people_high": "high", "people": "texts"}
     return {"judge": judge} | {name: row.get(column, nan) for name, column in names.items()}
+
+
+@cache
+def _known_agreement(judge: str) -> list[dict[Any, Any]]:
+    return known_agreement(judge).to_dict("records")
 
 
 def _doubts(row: dict[str, Any], rows: pd.DataFrame) -> Iterator[str]:

@@ -1,9 +1,12 @@
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
+from statsmodels.stats.multitest import multipletests
 from statsmodels.stats.proportion import proportion_confint
 
+from sandbox.analysis.clusters import teams
 from sandbox.analysis.intervals import (
     NEW_RUNS,
     Ratio,
@@ -34,6 +37,20 @@ def test_holm_steps_down_and_skips_rows_without_a_test():
     table = with_adjusted_p(pd.DataFrame({"p": [0.04, np.nan, 0.01, 0.03], "n": 1}))
     assert list(table) == ["p", "p_adjusted", "n"]
     assert list(table["p_adjusted"]) == pytest.approx([0.06, np.nan, 0.03, 0.06], nan_ok=True)
+
+
+def test_holm_equals_statsmodels_with_ties_and_stops_at_1():
+    p = np.random.default_rng(0).random(40).round(1) ** 4
+    assert list(with_adjusted_p(pd.DataFrame({"p": p}))["p_adjusted"]) == list(multipletests(p, method="holm")[1])
+
+
+@pytest.mark.parametrize("seats", [1, 60, 300, 900])
+def test_teams_are_the_components_of_who_sat_where(seats):
+    agent, talk = np.random.default_rng(seats).integers([[0], [-20]], 200, (2, seats))
+    graph = nx.empty_graph(agent.tolist())
+    graph.add_edges_from((one, f"talk {number}") for one, number in zip(agent, talk, strict=True) if number >= 0)
+    part = {node: at for at, nodes in enumerate(nx.connected_components(graph)) for node in nodes}
+    assert list(teams(agent, talk)) == list(pd.Series(agent).map(part).factorize()[0])
 
 
 def test_without_noise_p_is_0_or_1():

@@ -75,7 +75,8 @@ def conditions(context: Context) -> Iterator[str]:
     """Contrasts of the conditions that are neither a control nor a remedy."""
     if not context.has_change or len(context.records) < 2:
         return
-    others = [one.name for one in context.records if not is_control(one.settings) and one.name not in _twins(context)]
+    twins = _twins(context)
+    others = [one.name for one in context.records if not is_control(one.settings) and one.name not in twins]
     rows = headline_rows(context, context.contrasts).dropna(subset="p")
     rows = rows[rows["condition"].isin(list(map(context.cohort, others))) & (rows["measure"] != "distance")]
     if rows.empty:
