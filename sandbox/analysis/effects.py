@@ -73,7 +73,8 @@ class Experiment:
 
     def __init__(self, run: Run, reference: str | None = None, on: Sequence[str] = (), by: str | None = None) -> None:
         self._run, self._reference, self._by, self._facts = run, reference, by, [*on, *filter(None, [by])]
-        self._trials, self._answers = Trials(run), trial_answers(run, self._facts)
+        self._trials = Trials(run)
+        self._answers = trial_answers(run, self._facts, None if self._facts or self._trials.can_exist else ())
         if by:
             self._answers["group"] = groups_of(self._answers[fact_column(by)].rename(by))
         self._simulated = [*self._trials.within(self._answers), *self._trials.between(self._answers, reference)]

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ import pandas as pd
 from sandbox.scenario.frozen import thaw_survey
 from sandbox.scenario.items import MEAN, Item
 from sandbox.scenario.survey import SurveySpec
+from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
 
 EVERYONE = "all"
@@ -39,11 +41,17 @@ def persons(run: Run, rows: pd.DataFrame) -> pd.Series:
     return rows["agent"].mask(is_new, rows["replicate"].astype(str) + "/" + rows["agent"])
 
 
-def weighted_answers(run: Run) -> pd.DataFrame:
+def is_repeated(run: Run, by: Literal["wave", "round"]) -> bool:
+    """Say whether the answers are from more than one wave, or round."""
+    sql = f"SELECT DISTINCT {by} FROM answers LIMIT 2"
+    return len({row[0] for cell in run.cells for row in run.query(cell, sql)}) > 1
+
+
+def weighted_answers(run: Run, cells: Sequence[Cell] | None = None) -> pd.DataFrame:
     """Return the answers, each with its respondent's `weight` and `person`."""
     columns = ["wave", "round", "agent", "question", "value", "missing_reason", "probabilities", "variant"]
-    agents = run.table("agents", ["agent", "weight"])
-    return run.table("answers", columns).merge(agents.assign(person=persons(run, agents)), how="left")
+    agents = run.table("agents", ["agent", "weight"], cells)
+    return run.table("answers", columns, cells).merge(agents.assign(person=persons(run, agents)), how="left")
 
 
 def _tabulate(values: pd.Series, read: Callable[[str], list[float]], names: Sequence[str]) -> pd.DataFrame:

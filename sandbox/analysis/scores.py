@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from sandbox.analysis.outcomes import survey_items
+from sandbox.analysis.outcomes import is_repeated, survey_items
 from sandbox.analysis.panel import DEFAULTS, PERSON, SURVEY
 from sandbox.errors import InputError
 from sandbox.files.grid import fold
@@ -73,7 +73,7 @@ def repeated_answers(run: Run) -> pd.DataFrame:
     `low` and `high` are the ends of the question's scale, where it has any.
     """
     items, found = survey_items(run), []
-    answers = run.table("answers", ["round", "agent", "question", "value"])
+    answers = run.table("answers", ["round", "agent", "question", "value"], None if is_repeated(run, "round") else ())
     for (condition, question), rows in answers.groupby(["condition", "question"], sort=False):
         if rows["round"].nunique() > 1:
             for trait, score, (low, high) in _as_numbers(items[condition][question], rows["value"]):

@@ -12,6 +12,7 @@ from sandbox.analysis.pairing import Keys
 from sandbox.files.tables import find_column, require_column
 from sandbox.scenario.blocks import Block
 from sandbox.scenario.items import Item
+from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
 
 CONDITION = "condition"
@@ -39,12 +40,12 @@ def fact_column(name: str) -> str:
     return f"fact {name}"
 
 
-def trial_answers(run: Run, facts: Sequence[str] = ()) -> pd.DataFrame:
+def trial_answers(run: Run, facts: Sequence[str] = (), cells: Sequence[Cell] | None = None) -> pd.DataFrame:
     """Return the given answers, with `variant` read, each agent's last `conversation` before them, and some facts.
 
     A fact may also be a randomised factor, which a person then has in every wave.
     """
-    answers, agents = weighted_answers(run), run.table("agents")
+    answers, agents = weighted_answers(run, cells), run.table("agents", cells=cells if facts else ())
     answers = answers[answers["value"].notna() & (answers["weight"] > 0)]
     variants = {text: json.loads(text) for text in answers["variant"].fillna("{}").unique()}
     answers["variant"] = answers["variant"].fillna("{}").map(variants.__getitem__).astype(object)
@@ -56,7 +57,7 @@ def trial_answers(run: Run, facts: Sequence[str] = ()) -> pd.DataFrame:
         else:
             column = agents[require_column(agents, name)]
             answers = answers.merge(agents[who].assign(**{fact_column(name): column}), how="left")
-    talks = run.table("groups", ["round", "agent", "conversation"]).sort_values("round", kind="stable")
+    talks = run.table("groups", ["round", "agent", "conversation"], cells).sort_values("round", kind="stable")
     answers = answers.reset_index(drop=True)
     last = pd.merge_asof(answers[[*who, "round"]].reset_index().sort_values("round"), talks, on="round", by=who)
     return answers.assign(conversation=last.set_index("index")["conversation"].fillna(-1).astype(int))
@@ -73,6 +74,12 @@ class Trials:
             name: {factor: levels for spec in own for factor, levels in spec.levels.items()}
             for name, own in specs.items()
         }
+
+    @property
+    def can_exist(self) -> bool:
+        """Whether there is anything to compare: two conditions, or something that the survey randomises."""
+        is_varied = any(item.levels for items in self.items.values() for item in items.values())
+        return len(self.items) > 1 or is_varied or any(self._levels.values())
 
     def levels(self, condition: str, item: Item) -> Levels:
         return {**self._levels[condition], **item.levels}

@@ -7,7 +7,7 @@ import pandas as pd
 
 from sandbox.analysis.differences import independent_difference, level_mean
 from sandbox.analysis.intervals import Estimate, Ratio, estimate, with_adjusted_p
-from sandbox.analysis.outcomes import EVERYONE, outcomes, survey_items
+from sandbox.analysis.outcomes import EVERYONE, is_repeated, outcomes, survey_items
 from sandbox.analysis.panel import in_order
 from sandbox.analysis.predictors import groups_of
 from sandbox.analysis.trials import fact_column, trial_answers
@@ -23,7 +23,8 @@ def wave_changes(run: Run, by: str | None = None) -> pd.DataFrame:
     After a conversation the unit is the run, if there are replicates; without one it is the person. `by` names a fact
     or a randomised factor, whose groups each get a row that is also compared with the rest.
     """
-    items, answers = survey_items(run), trial_answers(run, [by] if by else [])
+    cells = None if by or is_repeated(run, "wave") else ()
+    items, answers = survey_items(run), trial_answers(run, [by] if by else [], cells)
     answers["group"] = groups_of(answers[fact_column(by)].rename(by)) if by else None
     answers = answers.assign(replicate=in_order(answers["replicate"]), agent=in_order(answers["agent"]))
     found = []

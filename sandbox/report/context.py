@@ -156,14 +156,12 @@ class Context:
 
     def cohort(self, condition: str) -> str | None:
         """Return the name in the panel of a condition's agents, without its share of controls. None if it has none."""
-        if not self.drift:
-            return None
-        rows = self._cohorts[self._cohorts["cell"] == condition]
-        return str(rows.sort_values("control")["condition"].iloc[0]) if len(rows) else None
+        return self._cohorts.get(condition) if self.drift else None
 
     @cached_property
-    def _cohorts(self) -> pd.DataFrame:
-        return self.panel.drop_duplicates("condition")
+    def _cohorts(self) -> dict[str, str]:
+        rows = self.panel.drop_duplicates("condition").sort_values("control").drop_duplicates("cell")
+        return dict(zip(rows["cell"], map(str, rows["condition"]), strict=True))
 
     @cached_property
     def contrasts(self) -> pd.DataFrame:
@@ -186,7 +184,7 @@ class Context:
 
     @cached_property
     def effects(self) -> pd.DataFrame:
-        if not self._has_answers:
+        if not self.has_answers:
             return pd.DataFrame(columns=["effect", "p"])
         return treatment_effects(self.run, self.reference or (self.baseline if self._baseline_asks else None))
 
@@ -198,11 +196,11 @@ class Context:
 
     @cached_property
     def wave_changes(self) -> pd.DataFrame:
-        return wave_changes(self.run) if self._has_answers else pd.DataFrame(columns=["change", "p"])
+        return wave_changes(self.run) if self.has_answers else pd.DataFrame(columns=["change", "p"])
 
     @cached_property
-    def _has_answers(self) -> bool:
-        return bool(self.total("SELECT COUNT(value) FROM answers"))
+    def has_answers(self) -> bool:
+        return bool(self.total("SELECT EXISTS (SELECT 1 FROM answers WHERE value IS NOT NULL)"))
 
     @cached_property
     def comparison(self) -> Comparison | None:

@@ -1,6 +1,8 @@
 """Run folders whose answers are written straight into their tables, so that a test decides every one of them."""
 
 import json
+import sqlite3
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 import pandas as pd
@@ -41,7 +43,16 @@ class PlantedRun(Run):
 
     def table(self, name, columns=None, cells=None):
         table = self._tables[name]
+        if cells is not None:
+            table = table[table.set_index(["condition", "replicate"]).index.isin([cell[:2] for cell in cells])]
         return (table[["condition", "replicate", *columns]] if columns else table).copy()
+
+    @contextmanager
+    def connect(self, cell):
+        with closing(sqlite3.connect(":memory:")) as connection:
+            for name in ("agents", "answers"):
+                self.table(name, cells=[cell]).to_sql(name, connection, index_label="id")
+            yield connection
 
     def total(self, sql, cells=None):
         return len(self._tables["answers"])

@@ -1,6 +1,6 @@
 """One question's answers as shares, by condition and wave, with people's beside them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -18,20 +18,33 @@ def share_tables(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the simulated shares and people's, with a row for each option or bin and a column for each `series`."""
     is_binned = item.is_numeric and not 0 < len(item.options) <= MOST_BARS
-    edges, names = bins(pd.concat([answers, *humans.values()])["value"].astype(float)) if is_binned else (None, [])
+    edges, names = bins(pd.concat(map(_numbers, [answers, *humans.values()]))) if is_binned else (None, [])
 
     def shares_of(rows: pd.DataFrame) -> pd.Series:
         if edges is not None:
-            counts = np.histogram(rows["value"].astype(float), edges, weights=rows["weight"])[0]
+            counts = np.histogram(_numbers(rows), edges, weights=rows["weight"])[0]
             return pd.Series(counts / rows["weight"].sum(), names)
         if not item.has_shares:
-            return weighted_mean(outcomes(item, rows["value"]), rows["weight"]) / item.question.total
+            return _means(item, rows, outcomes) / item.question.total
         labelled = {str(point): f"{point} {label}" for point, label in item.question.labels.items()}
-        return weighted_mean(indicators(item, rows["value"]), rows["weight"]).rename(labelled)
+        return _means(item, rows, indicators).rename(labelled)
 
     simulated = pd.DataFrame({name: shares_of(rows) for name, rows in answers.groupby("series", sort=False)})
     people = {name: shares_of(rows) for name, rows in humans.items() if len(rows) and name in simulated}
     return simulated, pd.DataFrame(people, index=simulated.index)
+
+
+def _numbers(rows: pd.DataFrame) -> pd.Series:
+    """As categories, the values also list the answers to other questions."""
+    return rows["value"].astype(object).astype(float)
+
+
+def _means(item: Item, rows: pd.DataFrame, tabulate: Callable[[Item, pd.Series], pd.DataFrame]) -> pd.Series:
+    """Return the weighted mean of each column that `tabulate` gives, with one at a time in memory."""
+    codes, distinct = pd.factorize(rows["value"], use_na_sentinel=False)
+    table = tabulate(item, pd.Series(distinct))
+    means = [weighted_mean(table[[name]].take(codes).set_axis(rows.index), rows["weight"]) for name in table]
+    return pd.concat(means)
 
 
 def bins(values: pd.Series) -> tuple[np.ndarray, list[str]]:

@@ -64,7 +64,7 @@ def _limits(context: Context) -> Iterator[str]:
     if context.has_change:
         yield from _change_limits(context)
     yield from trust.doubts(context)
-    if context.total("SELECT COUNT(value) FROM answers") and not context.humans:
+    if context.has_answers and not context.humans:
         yield "Simulated answers are biased, and vary less than people's. `sandbox compare` shows by how much."
 
 

@@ -1,13 +1,16 @@
 """The section on survey answers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import product
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from sandbox.analysis.coded_answers import coded_answers
 from sandbox.analysis.comparison import Comparison
 from sandbox.analysis.effects import marginal_means
-from sandbox.analysis.outcomes import survey_items, weighted_answers
+from sandbox.analysis.outcomes import survey_items
 from sandbox.analysis.trials import CHOSEN, CONDITION
 from sandbox.report.blocks import Block, Note, Picture, Quote, Quotes, Section, Table, table
 from sandbox.report.context import Context
@@ -30,16 +33,15 @@ def survey(context: Context) -> Section:
 
 
 def _blocks(context: Context) -> Iterator[Block]:
-    answers = weighted_answers(context.run)
+    answers = coded_answers(context.run)
     several = [name for name in ("condition", "wave") if answers[name].nunique() > 1]
-    answers["series"] = answers[several[0]].str.cat(answers[several[1:]], sep=", ") if several else "Simulated"
-    questions = list(_in_order(context, answers))
-    yield _overview(questions)
+    answers["series"] = _series(answers, several)
+    yield _overview(_in_order(context, answers))
     humans: dict[str, dict[str, pd.DataFrame]] = {}
     for pairing in context.comparison.pairings() if context.comparison else ():
         keys: dict[str, Any] = dict(pairing.keys)
         humans.setdefault(pairing.item.id, {})[", ".join(keys[name] for name in several) or "Simulated"] = pairing.human
-    for position, (item, rows) in enumerate(questions, 1):
+    for position, (item, rows) in enumerate(_in_order(context, answers), 1):
         yield from _question(context, position, item, rows, humans.get(item.id, {}))
     if len(context.effects):
         yield from _arms(context)
@@ -53,26 +55,34 @@ def _blocks(context: Context) -> Iterator[Block]:
         yield from _against_people(context.comparison)
 
 
+def _series(answers: pd.DataFrame, several: list[str]) -> pd.Categorical:
+    """Name each answer's condition and wave, where there are several."""
+    codes = np.zeros(len(answers), dtype=np.int32)
+    for name in several:
+        codes = codes * len(answers[name].cat.categories) + answers[name].array.codes
+    names = [", ".join(keys) or "Simulated" for keys in product(*(answers[name].cat.categories for name in several))]
+    return pd.Categorical(names)[codes]
+
+
 def _in_order(context: Context, answers: pd.DataFrame) -> Iterator[tuple[Item, pd.DataFrame]]:
     """Yield the questionnaire's items with their answers. One that conditions ask in two forms comes twice."""
     forms: dict[tuple[object, ...], tuple[Item, list[str]]] = {}
     for condition, items in survey_items(context.run).items():
         for item in items.values():
             forms.setdefault((item.id, item.kind, frozenset(item.options)), (item, []))[1].append(condition)
-    places = answers.groupby("question").indices
     for item, conditions in forms.values():
-        rows = answers.iloc[places.get(item.id, [])]
-        yield item, rows[rows["condition"].isin(conditions)]
+        yield item, answers[(answers["question"] == item.id) & answers["condition"].isin(conditions)]
 
 
 def _counts(rows: pd.DataFrame) -> tuple[int, int, str]:
     """Return how many answers there are, how many are missing, and why."""
-    reasons = rows["missing_reason"][~rows["missing_reason"].isin(BY_DESIGN)].value_counts()
+    reasons = rows["missing_reason"].dropna().astype("str")
+    reasons = reasons[~reasons.isin(BY_DESIGN)].value_counts()
     why = listed(f"{count:,} {str(reason).replace('_', ' ')}" for reason, count in reasons.items())
     return rows["value"].count(), reasons.sum(), why
 
 
-def _overview(questions: list[tuple[Item, pd.DataFrame]]) -> Table:
+def _overview(questions: Iterable[tuple[Item, pd.DataFrame]]) -> Table:
     columns = ["Question", "Wording", "n", "Missing", "Reasons", "Skipped by the survey's logic"]
     cells = [
         (
