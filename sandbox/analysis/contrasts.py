@@ -115,5 +115,6 @@ def _standardised(value: float, *ratios: Ratio) -> float:
     squares, df = 0.0, 0
     for ratio in ratios:
         own = _by_agent(ratio)
-        squares, df = squares + (float(((own - own.mean()) ** 2).sum()) if len(own) else 0.0), df + len(own) - 1
+        squares += float(((own - own.mean()) ** 2).sum()) if len(own) else 0.0
+        df += len(own) - 1
     return value / np.sqrt(squares / df) * (1 - 3 / (4 * df - 1)) if df > 1 and squares > 1e-18 else nan

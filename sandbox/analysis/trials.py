@@ -43,7 +43,8 @@ def fact_column(name: str) -> str:
 def trial_answers(run: Run, facts: Sequence[str] = (), cells: Sequence[Cell] | None = None) -> pd.DataFrame:
     """Return the given answers, with `variant` read, each agent's last `conversation` before them, and some facts.
 
-    A fact may also be a randomised factor, which a person then has in every wave.
+    A fact may also be a randomised factor, which a person then has in every wave. Without any `cells`, it is the
+    empty table, for a caller who knows that the answers can give nothing.
     """
     answers, agents = weighted_answers(run, cells), run.table("agents", cells=cells if facts else ())
     answers = answers[answers["value"].notna() & (answers["weight"] > 0)]

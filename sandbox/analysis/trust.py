@@ -97,9 +97,8 @@ def trust(
         halves = Estimate() if method == SURVEY else split_half(rows)
         base = controls.get(tuple(keys.values()))
         row = keys | {"split_half": halves.value, "split_half_low": halves.low, "split_half_high": halves.high}
-        row |= _with_others(pairs_of.get((keys["condition"], trait), pairs[:0]), method) | _sensitivity(
-            rows, base, tests[base is not None]
-        )
+        row |= _with_others(pairs_of.get((keys["condition"], trait), pairs[:0]), method)
+        row |= _sensitivity(rows, base, tests[base is not None])
         construct = conditions.constructs.get(cell, {}).get(trait)
         if construct and not construct.is_rule and _kind(method) in JUDGED:
             row |= _with_people(conditions.judge(cell, method, trait), method, construct, raters)

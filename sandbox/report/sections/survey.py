@@ -71,7 +71,8 @@ def _in_order(context: Context, answers: pd.DataFrame) -> Iterator[tuple[Item, p
         for item in items.values():
             forms.setdefault((item.id, item.kind, frozenset(item.options)), (item, []))[1].append(condition)
     for item, conditions in forms.values():
-        yield item, answers[(answers["question"] == item.id) & answers["condition"].isin(conditions)]
+        rows = answers[answers["question"] == item.id]
+        yield item, rows[rows["condition"].isin(conditions)]
 
 
 def _counts(rows: pd.DataFrame) -> tuple[int, int, str]:
