@@ -13,7 +13,7 @@ def main() -> None:
     parser.add_argument("--replicates", type=int, default=1)
     options, study = parser.parse_args(), ready_study("drift")
     conditions = {name: study["conditions"][name] | {"retest": False} for name in options.conditions}
-    study |= {"conditions": conditions, "replicates": options.replicates}
+    study |= {"conditions": conditions, "replicates": options.replicates, "sittings": {}}
     drift = sandbox.Drift(sandbox.run_study(study, options.out, report=False))
     for name in ("curve", "erosion", "placebo", "shape"):
         show(name, drift.table(name).query("trait == 'all'"))

@@ -8,6 +8,7 @@ conversation:
   topic: Should our building replace its car park with a shared garden?
   rounds: 4
   group_size: 3
+sittings: {every: 2, items: 2}   # Half the questionnaire, every other round. Without this line: all of it, each round.
 conditions:
   talk: {retest: true}
   placebo: {placebo: true}

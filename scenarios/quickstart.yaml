@@ -7,3 +7,4 @@ conversation:
   topic: Should our team return to the office three days a week?
   rounds: 4
   group_size: 3
+sittings: {every: 2, items: 2}   # Half the questionnaire, every other round. Without this line: all of it, each round.

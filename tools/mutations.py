@@ -35,7 +35,7 @@ FAULTS = {
         "analysis/test_effects.py",
     ),
     "no correction": Fault(
-        "analysis/intervals.py", 'multipletests(tested, method="holm")[1]', "tested", "analysis/test_intervals.py"
+        "analysis/intervals.py", "holm(tested.to_numpy(dtype=float))", "tested", "analysis/test_intervals.py"
     ),
     "unweighted means": Fault(
         "analysis/outcomes.py",

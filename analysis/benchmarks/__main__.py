@@ -2,7 +2,7 @@
 
 import sys
 
-from analysis.benchmarks import costs, served
+from analysis.benchmarks import costs, reports, served
 from analysis.benchmarks.harness import Rig, open_rig
 
 
@@ -13,7 +13,7 @@ def embedded(rig: Rig) -> None:
 
 
 BENCHMARKS = (costs.drift, costs.survey, served.busy, served.latency, costs.million, costs.demo, costs.check)
-OTHERS = (served.overhead, served.scaling, served.crowd, embedded)
+OTHERS = (reports.reports, served.overhead, served.scaling, served.crowd, embedded)
 
 
 def main() -> None:

@@ -11,6 +11,7 @@ from sandbox.llm.spec import QUICK_JUDGE
 from sandbox.personas.constructs import BIG_FIVE, Construct
 from sandbox.personas.traits import TRAITS
 from sandbox.scenario.frozen import differences
+from sandbox.scenario.sittings import Sittings
 
 PLACEBO = "placebo"
 JUDGED = ("behavior", "probe")
@@ -61,9 +62,17 @@ class Conditions:
             notes.append(f"scored by different judges ({' and '.join(judges)}): use `sandbox rejudge` with one")
         if list(map(_definition, ours)) != list(map(_definition, theirs)):
             notes.append("the two conditions define this construct differently")
+        if method not in ("behavior", "survey") and _sittings(self.settings[cells[0]]) != _sittings(
+            self.settings[cells[1]]
+        ):
+            notes.append("the two conditions have different `sittings`")
         if is_control(others, PLACEBO).any() and len({self.settings[cell]["model"]["id"] for cell in cells}) > 1:
             notes.append("the placebo is another model")
         return "; ".join(notes)
+
+
+def _sittings(settings: dict[str, Any]) -> Sittings:
+    return Sittings(**settings.get("sittings", {}))
 
 
 def _definition(construct: Construct | None) -> object:

@@ -89,7 +89,8 @@ class Drift:
         if not parts:
             fix = "Add some with `sandbox rejudge`, or ask a survey in two waves"
             raise InputError("this run has no trait scores", fix, str(run.path))
-        return self._timed(pd.concat(parts, ignore_index=True))
+        scores = pd.concat(parts, ignore_index=True)
+        return self._timed(scores if "turn" in scores or self._by == "round" else scores.assign(turn=None))
 
     def _as_panel(self, scores: pd.DataFrame, carried: Mapping[str, str] | None = None) -> pd.DataFrame:
         if not isinstance(run := self._source, Run):

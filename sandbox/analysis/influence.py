@@ -20,6 +20,7 @@ _LEAST_WEIGHT = 0.01
 UNCORRECTED = (
     "earlier scores say too little about the partners, so noise is not corrected for and the pull is understated"
 )
+SKIPPED_ROUNDS = "some rounds have no scores, so their partners are left out and the pull is understated"
 _NO_PARTNERS = "no two agents in a conversation have scores from before and after it"
 _NO_VARIATION = "there are too few non-partners, or too little variation, for a baseline"
 
@@ -56,7 +57,10 @@ def _for_each_group(panel: pd.DataFrame, seed: int, measure: Callable[[Seating],
             yield keys | {"reason": reason or _NO_PARTNERS}
         else:
             seating = Seating(paired, np.random.default_rng(seed))
-            yield keys | (_gaps(seating) | {"reason": reason} if reason else measure(seating))
+            found = _gaps(seating) | {"reason": reason} if reason else measure(seating)
+            if "note" in found and (np.diff(np.unique(rows["played"])) > 1).any():
+                found["note"] = "; ".join(filter(None, [found["note"], SKIPPED_ROUNDS]))
+            yield keys | found
 
 
 def _judged(seating: Seating, measure: Callable[..., Row], *arguments: int) -> Row:

@@ -48,7 +48,7 @@ def with_halves(scores: pd.DataFrame, windows: Mapping[str, int]) -> pd.DataFram
     keys = [name for name in (*PERSON, "method", "trait") if name in scores]
     place, step = scored.groupby(keys).cumcount() + 1, 1
     if windows:
-        step = scored["condition"].map(windows).where(scored["method"].str.startswith("behavior"), 1)
+        step = scored["condition"].map(windows).astype(float).where(scored["method"].str.startswith("behavior"), 1)
     half = (place % (2 * step) / step).reindex(scores.index)
     return scores.assign(odd=scores["score"].where(half == 1), even=scores["score"].where(half == 0))
 

@@ -59,7 +59,7 @@ class Observer:
 
     async def judge_turn(self, turn: Turn, own_turn: int | None = None, around: Around = ALONE) -> list[Score]:
         """Return a turn's rows of the traits table, and put its toxicity into the turn."""
-        jobs = {"toxicity": self._rate_toxicity, "behavior": partial(self._score_turn, own_turn, around)}
+        jobs = {"toxicity": partial(self._rate_toxicity), "behavior": partial(self._score_turn, own_turn, around)}
         due = [job for name, job in jobs.items() if name in self._settings.measures]
         return [row for rows in await map_concurrently(lambda job: job(turn), due) for row in rows]
 
@@ -104,7 +104,8 @@ class Observer:
         """A retest gets the next short form, so that it differs as much as the next sitting does."""
         assert self._inventory
         settings, purpose = self._settings, _SELF_REPORTS[again] + self._suffix
-        form = self._forms and self._forms.of(snapshot, settings.sitting_number(snapshot.round, snapshot.turn) + again)
+        number = settings.sitting_number(snapshot.round, snapshot.turn) + again
+        form = self._forms.of(snapshot, number) if self._forms else None
         return await self_report(snapshot, self._inventory, settings.templates, purpose, settings.instrument, form)
 
     async def _check_facts(self, moment: Moment, found: Findings) -> list[TraitScore]:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from sandbox.measure.facts import NOTHING_TO_ASK
 from sandbox.report.wording import counted, listed, percent, quoted, what_label
-from sandbox.store.cell import DISCARDED
+from sandbox.store.calls import DISCARDED
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
 

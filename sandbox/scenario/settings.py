@@ -160,8 +160,6 @@ class Settings(Section):
             mistake(("placebo",), self.placebo, "No agent is both silent and placebo. Lower one of the two shares")
         if self.retest and "self_report" not in self.measures:
             mistake(("retest",), "true", "A retest repeats the questionnaire. Add self_report to `measure`")
-        if self.sittings.every > 1 and self.conversation and self.conversation.measure_every:
-            mistake(("sittings", "every"), self.sittings.every, "Give this or `conversation.measure_every`, not both")
         if self.judge_context and not any(one.can.write for one in self.graders):
             mistake(("judge_context",), "true", "Only a chat model reads the line before. Give one as the `judge`")
         picker = self.remedies.regenerate

@@ -13,7 +13,8 @@ def store_pieces(connection: sqlite3.Connection, text: str, whole: bool) -> tupl
     A key is a hash of all the text up to there, so files that were written apart can be merged.
     """
     end = len(text) if whole else len(text) - len(text) % _PIECE
-    rows, key, digest = [], None, blake2b(digest_size=8)
+    rows, digest = list[tuple[int, int | None, str]](), blake2b(digest_size=8)
+    key: int | None = None
     for start in range(0, end, _PIECE):
         digest.update((piece := text[start : start + _PIECE]).encode())
         before, key = key, int.from_bytes(digest.digest(), signed=True)

@@ -20,7 +20,7 @@ from sandbox.store.manifest import MANIFEST, Manifest, read_manifest
 from sandbox.store.migrations import format_version
 from sandbox.store.run import Run
 from sandbox.study.asking_again import calls_changed_by, mend, open_to_mending
-from sandbox.study.wording import PackCopies, in_format_1, record_constructs
+from sandbox.study.wording import PackCopies, in_format_1, record_constructs, with_full_sittings
 
 _PACKAGES = (
     "persona-sandbox",
@@ -56,6 +56,8 @@ def prepare_folder(folder: Path, scenario: Scenario, forks: Forks | None = None)
         raise InputError(f"this folder has a {taken[0]} but is no run", "Choose an empty --out", str(folder))
     if old and old.began_in == 1:
         scenario = in_format_1(scenario)
+    if old and old.began_in < 3:
+        scenario = with_full_sittings(scenario)
     with TemporaryDirectory() as scratch:
         packs = PackCopies(folder, old, Path(scratch))
         conditions = {name: packs.frozen(settings) for name, settings in scenario.conditions.items()}

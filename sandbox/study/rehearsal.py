@@ -112,7 +112,8 @@ def rehearse(settings: Settings, mark: str, most_requests: float) -> Rehearsal:
     size, rounds = _affordable(settings, most_requests)
     cast = _cast(settings, size)
     rehearsal = Rehearsal(mark, {person.id: weights for person, weights in cast})
-    rehearsal.share_of_sittings = settings.sitting_number(settings.rounds, None) / (settings.rounds or 1)
+    if settings.conversation and not settings.conversation.measure_every:
+        rehearsal.share_of_sittings = settings.sitting_number(settings.rounds, None) / settings.rounds
     changes: dict[str, Any] = {"survey": None, "sittings": settings.sittings.model_copy(update={"every": 1})}
     if len(cast) < settings.size:
         changes["network"] = NetworkSpec(kind="complete" if settings.has_network else None)

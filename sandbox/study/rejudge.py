@@ -117,7 +117,8 @@ def _remeasured(run: Run, condition: str, changes: dict[str, Any], base_url: str
                 "Give another judge",
             )
         model = settings.model.model_copy(update={"base_url": base_url}) if base_url else settings.model
-        phases.append((round, settings.model_copy(update=changes | {"model": model})))
+        whole = settings.sittings.model_copy(update={"items": None})  # The new inventory is asked in full.
+        phases.append((round, settings.model_copy(update=changes | {"model": model, "sittings": whole})))
     return phases
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sandbox.errors import InputError, Stopped
+from sandbox.errors import InputError, Stopped, warn
 from sandbox.llm.budget import Budget, check_cap, require_price
 from sandbox.llm.loop import wait_for
 from sandbox.llm.providers import Providers
@@ -101,8 +101,12 @@ def finish(run: Run, execution: Execution) -> Run:
     failures = _play(run, execution) if run.unfinished() else {}
     if execution.report and (len(failures) < len(run.cells) or run.total("SELECT COUNT(*) FROM agents")):
         from sandbox.report.page import write_report
+        from sandbox.report.size import why_no_report
 
-        write_report(run)
+        if reason := why_no_report(run):
+            warn(reason)
+        else:
+            write_report(run)
     if not failures:
         return run
     cell, error = next(iter(failures.items()))

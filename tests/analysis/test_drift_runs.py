@@ -85,3 +85,14 @@ def test_costs_are_of_talking_only(study):
     tokens = spoken["input_tokens"].sum() + spoken["output_tokens"].sum()
     expected = pd.Series({"cost": spoken["cost"].sum(), "calls": 6, "tokens_per_turn": tokens / 6})
     assert list(sandbox.Drift(run).table("costs").loc[0, expected.index]) == pytest.approx(list(expected))
+
+
+def test_survey_answers_alone_can_be_counted_by_turn(study):
+    run = study(survey={"questions": [{"id": "joy", "type": "scale", "text": "Happy?", "min": 1, "max": 5}]})
+    assert sorted(sandbox.Drift(run, by="turn").table("curve")["turn"].unique()) == [0, 3]
+
+
+def test_trust_gives_reasons_when_every_score_is_missing(study, server):
+    server.script = lambda body: "Yes" if body.get("logprobs") else None
+    trust = sandbox.Drift(study(measure=["behavior"], model__stop_early=False, model__second_ask=False)).table("trust")
+    assert trust["split_half"].isna().all()

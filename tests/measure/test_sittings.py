@@ -85,13 +85,22 @@ def test_the_report_names_the_short_form(scenario, cli):
     assert "at baseline, after every 2 rounds and after the last" in page
 
 
-@pytest.mark.parametrize(
-    "keys, message",
-    [
-        ({"sittings": {"items": 3}}, "multiple of 2"),
-        ({"sittings": {"every": 2}, "conversation__measure_every": 1}, "not both"),
-    ],
-)
-def test_mistakes(scenario, keys, message):
-    with pytest.raises(sandbox.InputError, match=message):
-        sandbox.load_scenario(scenario(**keys))
+def test_a_form_has_as_many_reversed_items_as_plain_ones(scenario):
+    with pytest.raises(sandbox.InputError, match="multiple of 2"):
+        sandbox.load_scenario(scenario(sittings={"items": 3}))
+
+
+def test_forms_rotate_in_mid_conversation(study):
+    asked = items_asked(study(conversation__measure_every=2, conversation__turns_each=2, **SHORT))
+    for _, (first, second, third) in asked.groupby(["agent", "round"])["item"].agg(frozenset).groupby("agent"):
+        assert (first | second, third) == (set(BY_ID), first)
+
+
+def test_tables_say_what_sittings_leave_out(study):
+    conditions = {"talk": {"sittings": {"every": 2}}, "placebo": {"placebo": True}}
+    drift = sandbox.Drift(study(conditions=conditions, **SHORT | {"population__size": 12, "conversation__rounds": 4}))
+    with pytest.warns(sandbox.SandboxWarning, match="different `sittings`"):
+        drift.table("placebo")
+    pulls = drift.table("influence").dropna(subset="pull")
+    assert len(pulls) > 0
+    assert pulls["note"].str.contains("some rounds have no scores").all()

@@ -9,6 +9,7 @@ import pytest
 
 import sandbox
 from sandbox.engine.simulation import Simulation
+from sandbox.report import size
 from sandbox.scenario import design, settings
 from sandbox.store.cell import CellStore
 from sandbox.store.log import CallLog
@@ -117,13 +118,13 @@ def test_earlier_answers_take_disk_in_proportion(study, server):
             conversation=None, population__size=4, survey={"questions": questions, "show_earlier_answers": True}
         )
 
-    def size(one):
+    def disk(one):
         return (one.path / one.cells[0].file).stat().st_size
 
     few = run(30)
     server.requests.clear()
     many = run(300)
-    assert size(many) < 10 * size(few)
+    assert disk(many) < 10 * disk(few)
     stored = many.table("calls")["prompt"].str.replace(r"\[system]\n|\n\[user]\n|^\[user]\n", "", regex=True)
     assert sorted(stored) == sorted(server.prompts)
     assert sandbox.replay(many)["identical"].all()
@@ -146,3 +147,11 @@ def test_a_census_loses_its_invented_names_and_cannot_talk(scenario, monkeypatch
         sandbox.load_scenario(scenario(population__size=4))
     with pytest.raises(sandbox.InputError, match="need names"):
         sandbox.load_scenario(scenario(population={"size": 2, "names": False}))
+
+
+def test_a_census_with_arms_gets_its_report_only_when_asked(study, monkeypatch):
+    monkeypatch.setattr(size, "MAX_AGENTS", 100)
+    assert (study(options={"report": True}, **PLAIN).path / "report.html").exists()
+    with pytest.warns(sandbox.SandboxWarning, match="sandbox report"):
+        run = study(options={"report": True}, **PLAIN | {"survey": {"questions": [TEA], "blocks": BLOCKS}})
+    assert not (run.path / "report.html").exists()

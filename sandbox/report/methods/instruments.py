@@ -77,8 +77,10 @@ def questionnaire(record: Record) -> Iterator[str]:
         yield "its items were answered Yes or No, and the log-odds were put on 1 to 7 by anchor personas"
     else:
         yield "its items were rated from 1 to 7"
+    if size := record.settings.get("sittings", {}).get("items"):
+        yield f"a sitting had a balanced short form of {size} items for each construct, which rotated through the rest"
     if "self_report_retest" in record.scored:
-        yield "the questionnaire was put twice at each sitting, reordered, as a retest"
+        yield f"the questionnaire was put twice at each sitting, {'in two forms' if size else 'reordered'}, as a retest"
 
 
 def probes(record: Record) -> Iterator[str]:
@@ -96,6 +98,8 @@ def sittings(record: Record) -> Iterator[str]:
     later = any(record.values("SELECT MAX(round) FROM traits WHERE method IN ('self_report', 'probe', 'facts')"))
     between = "each round" if not every else "each of its turns" if every == 1 else f"every {every} of its turns"
     when = f"at baseline and after {between}" if later else "once"
+    if later and not every and (rounds := record.settings.get("sittings", {}).get("every", 1)) > 1:
+        when = f"at baseline, after every {rounds} rounds and after the last"
     yield f"{listed(held)} went to a copy of each agent {when}, so that measuring changed nothing"
     if later:
         padded = "neutral lines filled every sitting's memories to one size"

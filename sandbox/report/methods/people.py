@@ -42,6 +42,8 @@ def personas(record: Record) -> Iterator[str]:
     steps = [words for key, words in (("quotas", " to quotas"), ("rake", ", and raked to margins")) if population[key]]
     holder = "the run" if len(record.run.cells) == 1 else "a run"
     yield f"{holder} had {spanned(sizes, 'persona')}, {source}{''.join(steps)}"
+    if population.get("names") is False:
+        yield "cards gave no names"
 
 
 def facts(record: Record) -> Iterator[str]:
@@ -97,6 +99,8 @@ def models(record: Record) -> Iterator[str]:
             parts.setdefault(models_of(calls, list(record.settings["model"]["extra"])), []).append(part)
     for told, own in parts.items():
         yield f"{listed(own)} came from {told}"
+    if record.values("SELECT 1 FROM calls WHERE shared LIMIT 1"):
+        yield "equal requests for probabilities were sent once, and any answer was drawn for each persona"
     if record.values("SELECT 1 FROM calls WHERE second_ask LIMIT 1"):
         yield "a reply that could not be read was shown to the model and asked for once more"
 
