@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import cycle, product
 from statistics import fmean
 
@@ -47,6 +48,8 @@ class Sitting:
     recalled: tuple[str, ...]
     seed: int
     history: tuple[tuple[str, str], ...] = ()
+    frame: tuple[int, int] | None = None
+    """The one wording and order of options for all items, in the place of drawn ones."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +86,8 @@ async def self_report(
     therefore differs from the first sitting by just the noise that lies between any two rounds.
     """
     model, known = snapshot.model, default_constructs(templates.pack) if constructs is None else constructs
-    anchors = await once_per_model(model, inventory, lambda: _calibrate(model, inventory, templates, known))
+    calibrate = partial(_calibrate, model, inventory, templates, known, bool(form))
+    anchors = await once_per_model(model, (inventory, bool(form)), calibrate)
     call = snapshot.call(purpose)
     seed = derive_seed(snapshot.seed, snapshot.round, purpose + call.index)
     sitting = Sitting(model, call, snapshot.card, snapshot.recalled, seed, snapshot.history)
@@ -141,7 +145,7 @@ def balanced_readings(inventory: Inventory, endorsed: dict[Item, Reading]) -> di
 
 
 async def _ask_items(sitting: Sitting, inventory: Inventory, templates: Templates, rated: bool) -> dict[Item, Reading]:
-    framed = draw_frames(inventory, sitting.seed)
+    framed = [(item, sitting.frame or frame) for item, frame in draw_frames(inventory, sitting.seed)]
     answers = await map_concurrently(lambda asked: ask_item(sitting, *asked, templates, rated), framed, MAX_ITEMS)
     return {item: answer for (item, _), answer in zip(framed, answers, strict=True)}
 
@@ -156,14 +160,18 @@ async def _read_traits(sitting: Sitting, inventory: Inventory, templates: Templa
 
 
 async def _calibrate(
-    model: Model, inventory: Inventory, templates: Templates, constructs: Constructs
+    model: Model, inventory: Inventory, templates: Templates, constructs: Constructs, for_forms: bool
 ) -> Anchors | None:
-    """Return the scales for Yes or No answers, or None if the model's own ratings of anchor people can be trusted."""
+    """Return the scales for Yes or No answers, or None if the model's own ratings of anchor people can be trusted.
+
+    With `for_forms`, an anchor person gets all items in one frame, so that its pull cancels within any short form.
+    """
     anchors = [_anchor_person(number, constructs) for number in range(_ANCHOR_PEOPLE)]
     cards = [render_card(person, templates, constructs) for person in anchors]
 
     async def ask(people: int, rated: bool) -> list[dict[Item, Reading]]:
         sittings = [_anchor_sitting(model, inventory, cards[number], number, rated) for number in range(people)]
+        sittings = list(map(_in_one_frame, sittings)) if for_forms and not rated else sittings
         return await map_concurrently(lambda sitting: _ask_items(sitting, inventory, templates, rated), sittings)
 
     def poles(answers: list[dict[Item, Reading]], rated: bool) -> dict[str, tuple[list[Reading], list[Reading]]]:
@@ -177,6 +185,11 @@ async def _calibrate(
         return None
     answers = await ask(_ANCHOR_PEOPLE, rated=False)
     return Anchors({trait: fit_scale(*ends) for trait, ends in poles(answers, rated=False).items()}, answers)
+
+
+def _in_one_frame(sitting: Sitting) -> Sitting:
+    """The two pairs of opposites get different wordings and orders."""
+    return replace(sitting, call=part_of(sitting.call, "forms"), frame=(sitting.seed % WORDINGS, sitting.seed % ORDERS))
 
 
 def _anchor_person(number: int, constructs: Constructs) -> Persona:

@@ -59,7 +59,7 @@ def test_uneven_pools_come_round_equally_often():
 
 
 def test_an_easy_item_raises_no_short_score(study, server):
-    """The model cannot rate, and says Yes by the card, plus a pull that differs by item."""
+    """The model cannot rate, and says Yes by the card, plus a pull that differs by item and by frame."""
 
     def yes_or_no(body):
         prompt = text_of(body)
@@ -67,7 +67,7 @@ def test_an_easy_item_raises_no_short_score(study, server):
             return "4"
         if not (item := ITEMS.get((re.findall(r'"(.*)"', prompt) or [""])[-1])):
             return None
-        odds = (rating(prompt) - 4) / 2 + int(item.id[-1]) ** 2 / 8
+        odds = (rating(prompt) - 4) / 2 + int(item.id[-1]) ** 2 / 8 + ("Yes or No" in prompt)
         top = [{"token": "Yes", "logprob": -3 + odds / 2}, {"token": "No", "logprob": -3 - odds / 2}]
         return {"message": {"content": "Yes"}, "logprobs": {"content": [top[0] | {"top_logprobs": top}]}}
 
