@@ -21,10 +21,11 @@ EVERY = 10
 def embedded(folder: Path) -> None:
     began = time.monotonic()
     run = sandbox.run_study("quickstart", folder / "quickstart", report=False, progress=False)
-    ours, calls, turns = time.monotonic() - began, run.table("calls"), run.table("turns")
+    ours, calls, turns = time.monotonic() - began, run.table("calls").query("not shared"), run.table("turns")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
     print(f"ours: {ours:.0f} s, {peak:.2f} GB, {len(calls)} calls, {turns['text'].nunique()} of {len(turns)} distinct")
-    name, number_type = sandbox.ModelSpec().name, json.loads(calls["sent"][0])["number_type"]
+    calls = calls[calls["model"] == sandbox.ModelSpec().id]
+    name, number_type = sandbox.ModelSpec().name, json.loads(calls["sent"].iloc[0])["number_type"]
     tokenizer = AutoTokenizer.from_pretrained(name)
     for label, model in {
         f"plain {number_type}": AutoModelForCausalLM.from_pretrained(name, dtype=number_type),

@@ -72,7 +72,7 @@ class Simulation(mesa.Model):
         people = first.people(replicate) if people is None else people
         self.roster = Roster(self, people, first, self._root_seed)
         ids = list(self.roster.by_id)
-        everyone = list(first.population.listed_people.ids) if first.network.file else []
+        everyone = list(first.population.on_file.ids) if first.network.file else []
         self.graph = (
             first.network.build(ids, self._seed_for("network"), everyone) if first.has_network else nx.empty_graph(ids)
         )

@@ -23,9 +23,6 @@ class People(Sequence[Persona]):
     def __iter__(self) -> Iterator[Persona]:
         return map(self.make, range(len(self)))
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
-
     @overload
     def __getitem__(self, at: int) -> Persona: ...
     @overload

@@ -32,7 +32,8 @@ class PopulationSpec(Section):
     """Who takes part: generated people, the rows of a `file`, or `cards`."""
 
     size: int | None = Field(None, ge=1, le=MAX_RESPONDENTS)
-    """How many to generate (default 6), or to sample from the file or the cards (default all)."""
+    """How many to generate (default 6), or to sample from the file or the cards (default all).
+    Over 200,000 can only be surveyed."""
     file: InputPath | None = None
     """A table with a row for each person: CSV, TSV, Excel, SPSS, Stata, Parquet or JSON."""
     cards: tuple[Card, ...] | None = Field(None, min_length=1)
@@ -106,20 +107,25 @@ class PopulationSpec(Section):
         for key in ("columns", "background", "sheet", "codebook", "missing", "id", "weight"):
             if getattr(self, key) and getattr(self, key) != PopulationSpec.model_fields[key].default and not self.file:
                 mistake((key,), "given without `file`", "Remove it, or add the file")
-        if self.quotas and not (self.size and self.listed_people):
+        if self.quotas and not (self.size and self.on_file):
             mistake(("quotas",), "given alone", "Quotas need a `size`, and a `file` or `cards` to sample from")
-        if self.listed_people and len(self.listed_people) > MAX_RESPONDENTS and not self.size:
+        if self.on_file and len(self.on_file) > MAX_RESPONDENTS and not self.size:
             mistake(("file",), "too long", f"A study has at most {MAX_RESPONDENTS:,} people. Sample with `size`")
-        if self.listed_people and (self.size or 0) > len(self.listed_people):
-            mistake(("size",), self.size, f"There are only {len(self.listed_people):,} people to sample from")
-        ids = Counter(self.listed_people.ids if self.cards else ())
+        if self.on_file and (self.size or 0) > len(self.on_file):
+            mistake(("size",), self.size, f"There are only {len(self.on_file):,} people to sample from")
+        ids = Counter(self.on_file.ids if self.cards else ())
         if len(ids) < ids.total():
             mistake(("cards",), ids.most_common(1)[0][0], "Two cards have this id. Give each its own `id`")
         return self
 
     @cached_property
-    def listed_people(self) -> People:
+    def listed_people(self) -> list[Persona]:
         """The people of the file or the cards."""
+        return list(self.on_file)
+
+    @cached_property
+    def on_file(self) -> People:
+        """The same, each made when it is asked for."""
         return self._from_file.people if self._from_file else People.of([card.persona() for card in self.cards or ()])
 
     @cached_property
@@ -150,7 +156,7 @@ class PopulationSpec(Section):
 
     def roll(self, seed: int, nodes: Sequence[str] = ()) -> People:
         """Return the same people, each made when it is asked for."""
-        people = self.listed_people
+        people = self.on_file
         if not people:
             size = self.size or len(nodes) or DEFAULT_SIZE
             people = generated(nodes if len(nodes) == size else _numbers(size), seed, self._constructs)

@@ -284,14 +284,14 @@ class Settings(Section):
         """Return the same people, each made when it is asked for."""
         nodes = self.network.from_file.nodes
         people = self.population.roll(derive_seed(self.seed, replicate, "people"), list(nodes))
-        if not nodes or self.population.listed_people:
+        if not nodes or self.population.on_file:
             return people
         return people.changed(lambda one: _with_node_facts(one, nodes[one.id]) if one.id in nodes else one)
 
     @property
     def size(self) -> int:
         """How many people a cell has."""
-        listed = self.population.size or len(self.population.listed_people)
+        listed = self.population.size or len(self.population.on_file)
         return listed or len(self.network.from_file.nodes) or DEFAULT_SIZE
 
     @property
@@ -306,7 +306,7 @@ class Settings(Section):
     def check_network(self, ids: Sequence[str]) -> None:
         """Refuse a network that does not fit the people. A file may also name those whom a sample leaves out."""
         if self.has_network:
-            everyone = self.population.listed_people.ids
+            everyone = self.population.on_file.ids
             self.network.check_fit(everyone if self.network.file and everyone else ids)
 
     def check_interventions(self, ids: Sequence[str]) -> None:

@@ -31,7 +31,7 @@ def settings(source):
         ("seed: 1\nseed: 2", ["s.yaml:3", "duplicate"]),
         ("conversation:\n  rounds: many", ["s.yaml:3", "integer"]),
         ("population: {size: -3}", ["s.yaml:2", "greater"]),
-        ("population: {size: 99999999999}", ["s.yaml:2", "200000"]),
+        ("population: {size: 99999999999}", ["s.yaml:2", "1000000"]),
         ("population: {size: 5000}\nnetwork: complete\nconversation: {}", ["s.yaml:3", "limit"]),
         ("population: {file: gone.csv}", ["s.yaml:2", "gone.csv", "does not exist"]),
         ("conversation:\n\trounds: 2", ["s.yaml:3", "tab"]),
