@@ -45,6 +45,11 @@ class Budget:
         self._released = asyncio.Event()
         self._queue = asyncio.Lock()
 
+    @property
+    def is_full(self) -> bool:
+        """Whether a call is waiting for others to be billed."""
+        return self._queue.locked()
+
     async def reserve(self, request: Generate | Choose, spec: ModelSpec, batched: bool) -> tuple[float, float]:
         """Wait for room under the cap. Return the call's bound, and what was reserved for it."""
         require_price(spec)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sandbox.errors import require_local_extra
+from sandbox.llm.opening import OPENING
 
 DEFAULT_EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 MAX_TOKENS = 256
@@ -17,14 +18,15 @@ _BATCH = 16
 @cache
 def _load(name: str) -> tuple[Any, Any]:
     require_local_extra("Embedding text")
-    from transformers import AutoModel, AutoTokenizer
+    with OPENING:
+        from transformers import AutoModel, AutoTokenizer
 
-    from sandbox.llm.local.download import download_weights
-    from sandbox.llm.local.loading import pretrained, quieten
+        from sandbox.llm.local.download import download_weights
+        from sandbox.llm.local.loading import pretrained, quieten
 
-    quieten()
-    download_weights(name)
-    return AutoTokenizer.from_pretrained(name), pretrained(AutoModel, name).eval()
+        quieten()
+        download_weights(name)
+        return AutoTokenizer.from_pretrained(name), pretrained(AutoModel, name).eval()
 
 
 def embed(texts: Sequence[str], name: str = DEFAULT_EMBEDDER) -> NDArray[np.float32]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from sandbox.errors import InputError, Stopped, require_local_extra
 from sandbox.llm.interface import Choose, Generate, Reply, Status
+from sandbox.llm.opening import OPENING
 from sandbox.llm.spec import ModelSpec
 
 MAX_TOKENS = 512
@@ -45,10 +46,11 @@ class EntailmentBackend:
         return self._done.pop(id(request))
 
     def _read(self, requests: list[Choose]) -> list[Reply]:
+        if self._model is None:
+            with OPENING:
+                self._load()
         import torch
 
-        if self._model is None:
-            self._load()
         pairs = list(map(_pairs, requests))
         batch = self._tokenizer(
             list(chain(*pairs)), padding=True, truncation=True, max_length=MAX_TOKENS, return_tensors="pt"

@@ -12,6 +12,7 @@ import numpy as np
 
 from sandbox.errors import InputError, require_local_extra, suggest
 from sandbox.llm.interface import Choose, Generate, Reply
+from sandbox.llm.opening import OPENING
 from sandbox.llm.spec import ModelSpec
 from sandbox.llm.states import StateReader
 
@@ -52,7 +53,9 @@ class HeadBackend:
 
     def _rate(self, texts: list[str]) -> list[Reply]:
         head = self._head
-        self._reader = self._reader or StateReader(str(head["model"]), head["layers"].tolist(), str(head["frame"]))
+        if not self._reader:
+            with OPENING:
+                self._reader = StateReader(str(head["model"]), head["layers"].tolist(), str(head["frame"]))
         states, tokens = self._reader.read(texts)
         ratings = (states.reshape(len(texts), -1) @ head["weights"] + head["intercepts"]).astype(float).round(4)
         sent = {"model": str(head["model"]), "revision": self._reader.revision}

@@ -1,10 +1,11 @@
 """The back ends of one process, each behind its limits and retries."""
 
 import asyncio
+import json
 import random
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -137,7 +138,12 @@ class Providers:
         self._folder, self._chat_models, self._share = folder, chat_models or {}, share
         self._backends: dict[tuple[object, ...], Backend] = {}
         self._open: dict[tuple[object, ...], Provider] = {}
-        self._traffic = Traffic()
+        self.traffic = Traffic()
+
+    @cached_property
+    def has_older_batches(self) -> bool:
+        """Whether the folder has batches of format 2. They hold anchors and equal requests, which must be found."""
+        return any("model" not in json.loads(path.read_bytes()) for path in self._folder.glob("batches/[0-9]*.json"))
 
     def get(self, spec: ModelSpec, batched: bool) -> Provider:
         model = (spec.id, spec.address, spec.number_type, batched)
@@ -145,7 +151,7 @@ class Providers:
         if key not in self._open:
             if model not in self._backends:
                 self._backends[model] = self._backend(spec, batched)
-            limited, traffic = not (spec.can.in_process or batched), None if batched else self._traffic
+            limited, traffic = not (spec.can.in_process or batched), None if batched else self.traffic
             self._open[key] = Provider(self._backends[model], spec, limited, self._share, traffic)
         return self._open[key]
 
@@ -157,7 +163,7 @@ class Providers:
         if batched:
             from sandbox.llm.openai_batch import BatchBackend
 
-            return BatchBackend(spec, self._folder / "batches", self._traffic, self.get(spec, False).backend)
+            return BatchBackend(spec, self._folder / "batches", self.traffic, self.get(spec, False).backend)
         if spec.id in self._chat_models:
             from sandbox.llm.langchain_chat import LangChainBackend
 

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from sandbox.llm.budget import Budget
+
 
 @dataclass
 class Traffic:
@@ -9,6 +11,8 @@ class Traffic:
 
     begun: int = 0
     ended: int = 0
+    budget: Budget | None = None
 
     def has_been_quiet(self, begun_before: int) -> bool:
-        return begun_before == self.begun == self.ended
+        """Calls that wait for room under a cap do not count: the batch may be what holds it."""
+        return begun_before == self.begun and (self.begun == self.ended or bool(self.budget and self.budget.is_full))

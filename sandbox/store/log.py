@@ -59,7 +59,11 @@ class CallLog:
         self._in_flight: set[asyncio.Task[object] | None] = set()
         self._error: Exception | None = None
         self._redo_from, self._last_round = store.state("redo_from"), store.last_round
-        self._unusable: list[tuple[CallId, str]] = []
+        self.unusable: list[tuple[str | int, ...]] = []
+        """The calls that gave nothing while their model was on trial, each followed by that model."""
+        self._has_older_batches = bool(providers and providers.has_older_batches)
+        if providers and budget:
+            providers.traffic.budget = budget
 
     def get(self, spec: ModelSpec) -> "_LoggedModel":
         if (model := self._models.get(spec)) is None:
@@ -77,7 +81,7 @@ class CallLog:
 
     def calls_behind(self, stop: NothingUsable) -> list[tuple[str | int, ...]]:
         """Return this log's share of the calls that led to an early stop, each followed by its model."""
-        return [(*call, model) for call, model in self._unusable if stop.purpose in (None, call.purpose)]
+        return [call for call in self.unusable if stop.purpose in (None, call[2])]
 
     async def complete(self, spec: ModelSpec, call: CallId, request: Generate | Choose) -> Reply:
         return await self.answer(self.get(spec), call, request)
@@ -97,7 +101,8 @@ class CallLog:
             return found
         if self._providers is None:
             return self._lacking(call)
-        if not (self._shared and (key := request_key(model.key, sent))):
+        is_as_sent_before = spec.batch and self._has_older_batches
+        if is_as_sent_before or not (self._shared and (key := request_key(model.key, sent))):
             return await self._ask(spec, call, sent)
         answer = await self._shared.once(key, spec.label, partial(self._ask, spec, call, sent, key))
         return self._keep_shared(model, call, sent, answer) if isinstance(answer, Known) else answer
@@ -108,6 +113,7 @@ class CallLog:
         if self._error:
             raise self._error
         batched, seed = is_batched(spec, call.purpose), derive_seed(*self.identity, *call)
+        batched = batched or (spec.batch and self._has_older_batches and call.purpose.endswith(_TRY_OUTS))
         if batched and for_all and self._shared and self._shared.weighs(spec.label):
             seed = derive_seed(key or "")  # A resumed run finds it in a pending batch, whoever asks first then.
         paid = PaidCall(call, spec, request, seed, batched, self._store, self._budget, self._stored, key=key)
@@ -179,7 +185,7 @@ class CallLog:
             return reply
         if not paid.batched and provider.watch.is_on_trial(paid.call):  # A batch is paid for before any of it is seen.
             if cause := cause_of(paid.request, reply):
-                self._unusable.append((paid.call, paid.spec.label))
+                self.unusable.append((*paid.call, paid.spec.label))
             provider.watch.note(paid.call, paid.spec, reply, cause, paid.attempts)
             if provider.watch.verdict:
                 raise provider.watch.verdict

@@ -62,6 +62,7 @@ class CellRunner:
     until_kept: Callable[[], Awaitable[object]] | None = None
     phases: Callable[[str], Phases] | None = None
     """Gives a condition's settings, in the place of the run's."""
+    unusable: list[tuple[str | int, ...]] = field(default_factory=list)
     _logs: set[CallLog] = field(default_factory=set)
     _interrupted: threading.Event = field(default_factory=threading.Event)
 
@@ -120,6 +121,7 @@ class CellRunner:
             raise
         finally:
             self._logs.discard(log)
+            self.unusable += log.unusable
 
     def _simulate(self, cell: Cell, store: CellStore, log: CallLog) -> None:
         (settings, earlier), stored = self._phases(cell.condition), store.last_round

@@ -28,7 +28,7 @@ from sandbox.study.link import Message
 from sandbox.study.worker import Order, Outcome, play_order
 
 MOST_LOSSES = 3
-_POLL_SECONDS, _CONNECT_SECONDS, _STOP_SECONDS = 0.05, 15, 3
+_POLL_SECONDS, _CONNECT_SECONDS, _STOP_SECONDS, _COUNT_SECONDS = 0.05, 15, 3, 0.5
 
 
 @contextmanager
@@ -69,6 +69,7 @@ class _Attempt:
     """What is left of its allowance."""
     has_all_the_money: bool
     replies: Queue | None = None
+    worker: str = ""
     progress: float = 0.0
 
 
@@ -86,6 +87,7 @@ class _Dispatcher:
         self._spent = run.spent()
         self._free_money = (cap or 0.0) - self._spent
         self._singly, self._stopping, self._inbox = False, False, Queue(uuid4().hex, client)
+        self._workers, self._next_count = dict[str, int](), 0.0
         self._shared = SharedChoices(run)
         self._claims = Claims(self._shared)
         self._losses: Counter[tuple[Cell, Seats]] = Counter()
@@ -109,7 +111,7 @@ class _Dispatcher:
 
     def _fill(self) -> None:
         """Give each free thread an order."""
-        threads = self._client.nthreads()
+        threads = self._threads()
         slots = min(1, len(threads)) if self._singly else sum(threads.values())
         while (free := slots - len(self._running)) > 0:
             if job := next((job for job in self._jobs if job.is_ready), None):
@@ -119,6 +121,15 @@ class _Dispatcher:
                 self._jobs.append(self._job(self._cells.popleft(), slots))
             else:
                 return
+
+    def _threads(self) -> dict[str, int]:
+        """Return each worker's. A dead one's claims end here, since its task may queue behind one that awaits them."""
+        if time.monotonic() > self._next_count:
+            self._workers, self._next_count = self._client.nthreads(), time.monotonic() + _COUNT_SECONDS
+            for name, attempt in self._running.items():
+                if attempt.worker and attempt.worker not in self._workers:
+                    self._claims.release_all(name)
+        return self._workers
 
     def _job(self, cell: Cell, slots: int) -> WholeJob:
         if self._run.manifest.conditions[cell.condition]["conversation"] or not self._settings(cell.condition).is_plain:
@@ -156,7 +167,7 @@ class _Dispatcher:
     def _answer(self, message: Message) -> None:
         attempt = self._running.get(message.attempt)
         if attempt and not attempt.replies:
-            attempt.replies = Queue(message.reply_to, self._client)
+            attempt.replies, attempt.worker = Queue(message.reply_to, self._client), message.worker
         if not (attempt and attempt.replies and attempt.replies.name == message.reply_to):
             (stranger := Queue(message.reply_to, self._client)).put((True, {}))
             stranger.close()
@@ -182,7 +193,7 @@ class _Dispatcher:
         with suppress(KilledWorker, CancelledError):
             outcome = attempt.future.result()
         if outcome:
-            job.take_back(outcome.database)
+            job.take_back(outcome)
             self._free_money += attempt.money
         job.running -= 1
         if not outcome or outcome.error:

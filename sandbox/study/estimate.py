@@ -49,13 +49,13 @@ def estimate(scenario: Scenario) -> Estimate:
     is_large = len(scenario.conditions) > _FEW_CONDITIONS
     shapes = {name: _shape(settings) if is_large else name for name, settings in scenario.conditions.items()}
     most_requests, counted = _MOST_REQUESTS / len(set(shapes.values())), dict[str, _Totals]()
-    rows, known, prompt = [], set[str](), ""
+    rows, known, prompt = [], dict[str, float](), ""
     for name, settings in scenario.conditions.items():
         if (totals := counted.get(shapes[name])) is None:
             rehearsal = rehearse(settings, str(len(counted)), most_requests)
             prompt = prompt or next(filter(None, map(rehearsal.prompts.get, _SAMPLED)), "")
             totals = _totals(rehearsal.requests, known, scenario.replicates)
-            anchors = {one.key for one in rehearsal.requests if one.key and not one.people}
+            anchors = {one.key: 1.0 for one in rehearsal.requests if one.key and not one.people}
             counted[shapes[name]] = _totals(rehearsal.requests, anchors, scenario.replicates)  # For others like it.
         cells = min(cells_at_once(settings), len(shapes) * scenario.replicates)
         rows += [(name, *_row(settings, cells, *kind, sums)) for kind, sums in totals.items()]
@@ -66,11 +66,12 @@ def estimate(scenario: Scenario) -> Estimate:
 def _shape(settings: Settings) -> str:
     ignored = {"seed": True, "network": True, "model": {"temperature"}}
     keys = json.dumps(settings.model_dump(exclude=ignored), default=str, separators=(",", ":"))  # type: ignore[arg-type]
-    return _PROSE.sub(lambda prose: str(len(prose[0]) // 100), keys)
+    return f"{settings.size} {settings.population.file} {_PROSE.sub(lambda prose: str(len(prose[0]) // 100), keys)}"
 
 
-def _totals(requests: Sequence[Request], known: set[str], replicates: int) -> _Totals:
-    """Return the calls, their tokens read, uncached and written, and the shared calls. `known` gains the keys.
+def _totals(requests: Sequence[Request], known: dict[str, float], replicates: int) -> _Totals:
+    """Return the calls, their tokens read, uncached and written, and the shared calls.
+    `known` counts by key how many calls are paid for, since a larger condition may begin with the same people.
 
     A request that came up once stands for as many new ones as its people (Good, 1953).
     """
@@ -82,8 +83,9 @@ def _totals(requests: Sequence[Request], known: set[str], replicates: int) -> _T
             every, paid = one.people * replicates, distinct * replicates
         else:
             every, paid = replicates, 1 if one.key else replicates
-        paid *= one.key not in known
-        known.update(filter(None, [one.key]))
+        if one.key:
+            paid = max(0, paid - known.get(one.key, 0))
+            known[one.key] = known.get(one.key, 0) + paid
         totals[one.purpose, one.model].append((paid, *(paid * tokens for tokens in one[3:6]), every - paid))
     return {kind: np.sum(rows, axis=0).clip(0) for kind, rows in totals.items()}
 

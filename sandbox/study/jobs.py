@@ -9,14 +9,16 @@ from contextlib import suppress
 from sandbox.engine.poll import Part
 from sandbox.errors import SandboxError, Stopped
 from sandbox.files.output import replacing
+from sandbox.llm.watch import NothingUsable
 from sandbox.scenario.settings import Settings
 from sandbox.store.calls import DISCARDED
 from sandbox.store.cell import CellStore
 from sandbox.store.manifest import Cell
 from sandbox.store.run import Run
-from sandbox.study.asking_again import reopen_unusable
+from sandbox.study.asking_again import STOPPED_EARLY, reopen_unusable
 from sandbox.study.cells import status_after
 from sandbox.study.parts import part_size, seats_left, stores_pieces
+from sandbox.study.worker import Outcome
 
 Seats = range | None
 """A part's respondents, or None for a whole cell."""
@@ -41,10 +43,10 @@ class WholeJob:
     def hand_out(self, seats: Seats) -> tuple[bytes, Part | None]:
         return self.store.as_bytes(), None
 
-    def take_back(self, database: bytes) -> None:
+    def take_back(self, outcome: Outcome) -> None:
         self.store.close()
         with replacing(self._path) as draft:
-            draft.write_bytes(database)
+            draft.write_bytes(outcome.database)
         self.store = CellStore(self._path)
 
     def close(self) -> None:
@@ -68,7 +70,7 @@ class SurveyJob(WholeJob):
         first = [] if stored else [range(1)]
         size = min(part_size(settings), math.ceil(total / workers))
         self.waiting = deque([*first, *seats_left(total, stored or first, size)])
-        self._has_begun = not first
+        self._has_begun, self._unusable = not first, list[tuple[str | int, ...]]()
         advance(sum(map(len, stored)) / total)
 
     @property
@@ -85,13 +87,18 @@ class SurveyJob(WholeJob):
                 copy.set_state(redo_from=redo_from)
             return copy.as_bytes(), Part(seats, len(self._people), [] if self._has_cards else people)
 
-    def take_back(self, database: bytes) -> None:
-        self.store.absorb(database)
+    def take_back(self, outcome: Outcome) -> None:
+        self.store.absorb(outcome.database)
+        self._unusable += outcome.unusable
         self._has_begun = self._has_begun or bool(self.store.stored_seats())
 
     def close(self) -> None:
         try:
-            if not (self.error or self.waiting or self.running):
+            if isinstance(stop := self.error, NothingUsable):
+                behind = [call for call in self._unusable if stop.purpose in (None, call[2])]
+                self.store.set_state(**{STOPPED_EARLY: json.dumps(behind)})
+            if self.store.last_round >= 0 or not any(seats_left(len(self._people), self.store.stored_seats(), 1)):
+                self.error = None
                 self.store.add_round(0, {})
                 self.store.set_state(status="done")
         finally:

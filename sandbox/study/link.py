@@ -8,7 +8,7 @@ from queue import SimpleQueue
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from distributed import Queue
+from distributed import Queue, get_worker
 
 from sandbox.llm.interface import Reply
 from sandbox.store.calls import CallValues
@@ -25,6 +25,7 @@ class Message(NamedTuple):
     """From a worker. The reply says whether to stop, and has the answers to any claims that are settled."""
 
     attempt: str
+    worker: str
     reply_to: str
     calls: list[CallValues]
     claimed: list[str]
@@ -37,6 +38,7 @@ class Link:
 
     def __init__(self, inbox: str, attempt: str) -> None:
         self._attempt, self._inbox, self._replies = attempt, Queue(inbox), Queue(uuid4().hex)
+        self._worker: str = get_worker().address
         self._outbox: SimpleQueue[tuple[str, Any]] = SimpleQueue()
         self._claims: dict[str, Future[Answer]] = {}
         self._is_urgent, self._is_abandoned = threading.Event(), False
@@ -72,7 +74,7 @@ class Link:
         for kind, item in [self._outbox.get() for _ in range(self._outbox.qsize())]:
             new[kind].append(item)
         news = new["calls"], new["claimed"], new["released"], sum(new["progress"])
-        self._inbox.put(tuple(Message(self._attempt, self._replies.name, *news)))
+        self._inbox.put(tuple(Message(self._attempt, self._worker, self._replies.name, *news)))
         stop, answers = self._replies.get(timeout=_REPLY_SECONDS)
         settled = [(self._claims.pop(key), answer) for key, answer in answers.items() if key in self._claims]
         for future, result in [*settled, *((kept, None) for kept in new["kept"])]:

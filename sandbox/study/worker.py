@@ -39,6 +39,8 @@ class Order(NamedTuple):
 class Outcome(NamedTuple):
     database: bytes
     error: SandboxError | None
+    unusable: list[tuple[str | int, ...]]
+    """The calls that would be asked again after an early stop."""
 
 
 class _Desk:
@@ -81,15 +83,14 @@ def play_order(files: dict[str, bytes], order: Order, study: str) -> Outcome | N
             if not link.exchange():
                 return None
             desk.receive(files | {cell.file: order.database})
-            error = _play(desk, order, cell, link)
-            return Outcome((desk.folder / cell.file).read_bytes(), error)
+            return _play(desk, order, cell, link)
         except TimeoutError:
             return None
         finally:
             (desk.folder / cell.file).unlink(missing_ok=True)
 
 
-def _play(desk: _Desk, order: Order, cell: Cell, link: Link) -> SandboxError | None:
+def _play(desk: _Desk, order: Order, cell: Cell, link: Link) -> Outcome:
     part, has_people = order.part, bool(order.part and order.part.people)
     runner = CellRunner(
         Run(desk.folder),
@@ -113,4 +114,5 @@ def _play(desk: _Desk, order: Order, cell: Cell, link: Link) -> SandboxError | N
             runner.interrupt()
             link.abandon()
     link.exchange()
-    return playing.result()
+    error = playing.result()
+    return Outcome((desk.folder / cell.file).read_bytes(), error, runner.unusable)

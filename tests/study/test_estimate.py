@@ -37,3 +37,8 @@ def test_check_tells_the_time_and_what_it_assumes(scenario, cli):
     assert ("waits 2 s a call" in told, "Time: about 10 minutes." in told, "guess" in told) == (True, True, False)
     told = cli("check", write("s.yaml", scenario(model__batch=True, **POLL))).out
     assert ("up to a day for a batch" in told, "guess" in told) == (True, True)
+
+
+def test_a_larger_condition_pays_for_the_people_that_it_adds(scenario):
+    table = estimated(scenario, "survey", **POLL, factors={"population.size": [100, 10_000]})
+    assert (list(table["calls"]), list(table["shared"])) == ([100, 9_900], [0, 100])

@@ -9,6 +9,7 @@ from aiohttp import web
 
 import sandbox
 from sandbox.engine.simulation import Simulation
+from sandbox.llm import openai_batch
 from sandbox.llm.slots import Place, Slots
 from sandbox.study import cells
 from tests.helpers import assert_same, start, wait_until, write
@@ -114,3 +115,18 @@ def test_a_pending_batch_is_found_whoever_asks_first_and_whatever_was_rejected(s
     cells.wait_for(providers.aclose())
     assert_same(direct, run)
     assert len(server.batches) == 1
+
+
+def test_a_batch_that_holds_the_money_is_sent(study, server, monkeypatch):
+    monkeypatch.setattr(openai_batch, "_GATHER_SECONDS", 0.02)
+    keys = {"measure": ["self_report"], "population__size": 3, "conversation__rounds": 4}
+    direct = study(**keys)
+    assert_same(direct, study(options={"max_cost": direct.spent() * 0.7}, model__batch=True, **keys))
+    assert len(server.batches) > 1
+
+
+def test_a_folder_with_batches_of_format_2_sends_what_that_release_did(study, server):
+    write("run/batches/000000-a.json", '{"id": "gone", "requests": []}')
+    keys = {"measure": ["self_report"], "conversation": None, "conditions": {"a": {}, "b": {}}}
+    calls = study("run", model__batch=True, **keys).table("calls")
+    assert (calls["shared"].any(), sum(server.batches.values())) == (False, len(calls))

@@ -6,6 +6,7 @@ import time
 
 import pandas as pd
 import pytest
+from distributed import LocalCluster
 
 import sandbox
 from sandbox.engine.simulation import Simulation
@@ -15,6 +16,8 @@ from sandbox.store.cell import CellStore
 from sandbox.store.log import CallLog
 from sandbox.study import parts
 from sandbox.study.cells import phases_of
+from sandbox.study.cluster import _Dispatcher
+from sandbox.study.jobs import SurveyJob
 from tests.helpers import RESULTS, assert_same, start, wait_until, write
 from tests.server import text_of
 
@@ -155,3 +158,45 @@ def test_a_census_with_arms_gets_its_report_only_when_asked(study, monkeypatch):
     with pytest.warns(sandbox.SandboxWarning, match="sandbox report"):
         run = study(options={"report": True}, **PLAIN | {"survey": {"questions": [TEA], "blocks": BLOCKS}})
     assert not (run.path / "report.html").exists()
+
+
+def test_an_interrupt_between_parts_finishes_nothing(study, monkeypatch):
+    hand_out = SurveyJob.hand_out
+
+    def interrupted(job, seats):
+        if seats.stop == 120:
+            raise KeyboardInterrupt
+        return hand_out(job, seats)
+
+    monkeypatch.setattr(SurveyJob, "hand_out", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        study("run", {"workers": 1}, **PLAIN)
+    assert len(study("run", **PLAIN).table("answers")) == 120
+
+
+def test_all_that_led_to_an_early_stop_on_workers_is_asked_again(study, server):
+    keys = PLAIN | {"survey": {"questions": [TEA, TEA | {"id": "again"}], "elicit": "structured"}}
+    server.script = lambda body: {"message": {"content": ""}}
+    with pytest.raises(sandbox.Stopped, match="stopped early"):
+        study("run", {"workers": 2}, **keys)
+    server.script = lambda body: None
+    assert study("run", **keys).table("answers")["value"].count() == 240
+
+
+def test_a_worker_that_dies_for_good_with_claims_holds_up_no_other(study, server, monkeypatch):
+    ages = "".join(f"{at % 20}\n" for at in range(120))
+    keys = PLAIN | {"population": {"file": write("people.csv", f"age\n{ages}").resolve(), "names": False}}
+    whole, server.latency, claimants, answer = study(**keys), 0.1, [], _Dispatcher._answer
+
+    def answer_and_kill(dispatcher, message):
+        answer(dispatcher, message)
+        if len(message.claimed) > 1 and message.worker not in claimants:
+            claimants.append(message.worker)
+            if len(claimants) == 2:
+                first = next(one for one in cluster.workers.values() if one.worker_address == claimants[0])
+                cluster.sync(first.close, timeout=0.1)
+
+    monkeypatch.setattr(_Dispatcher, "_answer", answer_and_kill)
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0") as cluster:
+        assert_same(whole, study(options={"scheduler": cluster.scheduler_address}, **keys))
+    assert len(claimants) == 2

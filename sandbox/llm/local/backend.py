@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sandbox.errors import Stopped, require_local_extra
 from sandbox.llm.interface import Choose, Generate, Reply
+from sandbox.llm.opening import OPENING
 from sandbox.llm.spec import ModelSpec
 
 _GATHER_SECONDS = 0.004
@@ -57,9 +58,10 @@ class LocalBackend:
     def _serve(self) -> None:
         scheduler = None
         try:
-            from sandbox.llm.local.scheduler import Scheduler
+            with OPENING:
+                from sandbox.llm.local.scheduler import Scheduler
 
-            scheduler = Scheduler(self._name, self._number_type, self._closing)
+                scheduler = Scheduler(self._name, self._number_type, self._closing)
             while not self._closing.is_set():
                 scheduler.add(self._collect(wait=scheduler.idle))
                 scheduler.step()
