@@ -68,6 +68,8 @@ def _quotations(text: str, name: str, words: SpeechWords) -> tuple[str, int] | N
 def _not_about(name: str, text: str, words: SpeechWords) -> tuple[str, int]:
     """Drop sentences that tell of the speaker in the third person."""
     forms = [form for form in (name, *short_names(name, words)[:1]) if form not in words.everyday_names]
-    about = re.compile(rf"(?:{'|'.join(map(re.escape, forms)) or '(?!)'})(?:['’]s)?,? [a-zà-ÿ]\w+\b.*\.")
+    if not any(form in text for form in forms):  # Compiling a pattern for each of many names is slow.
+        return text, 0
+    about = re.compile(rf"(?:{'|'.join(map(re.escape, forms))})(?:['’]s)?,? [a-zà-ÿ]\w+\b.*\.")
     said = [one for one in sentences(text) if not about.fullmatch(one) or words.personal.search(one)]
     return (" ".join(said), removed) if (removed := len(sentences(text)) - len(said)) else (text, 0)

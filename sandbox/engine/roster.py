@@ -1,8 +1,10 @@
 """Who is in a simulation, and what interventions do to them."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from random import Random
 from typing import Any
 
@@ -110,10 +112,10 @@ class Roster:
                     "assigned": json.dumps({name: value for name, value in traits.items() if name not in TRAITS}),
                 }
 
-    def new_memory_rows(self) -> Iterator[dict[str, Any]]:
+    def new_memory_rows(self, last_round: float = math.inf) -> Iterator[dict[str, Any]]:
         for agent, given in self._memories_given.items():
-            memories = self.by_id[agent].memory.all
-            for number, memory in enumerate(memories[given:], given):
+            new = list(takewhile(lambda memory: memory.round <= last_round, self.by_id[agent].memory.all[given:]))
+            for number, memory in enumerate(new, given):
                 columns = {"round": memory.round, "kind": memory.kind, "text": memory.text, "source": memory.source}
                 yield {"agent": agent, **columns, "number": number}
-            self._memories_given[agent] = len(memories)
+            self._memories_given[agent] = given + len(new)

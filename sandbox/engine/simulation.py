@@ -1,8 +1,6 @@
 """The Mesa model: one replicate of one condition, whose step is a round."""
 
-import asyncio
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -13,6 +11,7 @@ from sandbox.engine.dialogue import Dialogue
 from sandbox.engine.groups import form_groups
 from sandbox.engine.measuring import Measurements
 from sandbox.engine.observer import Observer
+from sandbox.engine.overlap import Earlier, Timetable, play_overlapping
 from sandbox.engine.participant import Moment
 from sandbox.engine.remedies import reflect
 from sandbox.engine.roster import Roster
@@ -79,7 +78,7 @@ class Simulation(mesa.Model):
         self._ties = TieHistory(self.graph)
         self._groups: list[list[str]] = []
         self._sham_groups: list[list[str]] = []
-        self._conversations, self._windows = 0, Windows()
+        self._conversations, self._windows, self._timetable = 0, Windows(), Timetable()
         self._new_topic: str | None = None
         self._adopt(first)
 
@@ -95,8 +94,9 @@ class Simulation(mesa.Model):
             wait_for(self._play(self.round + 1))
 
     def play_to_end(self) -> None:
-        """Play all remaining rounds, each while the one before is measured. The rows are those that steps give."""
-        wait_for(self._play_ahead())
+        """Play all remaining rounds, overlapping where they can. The rows are those that steps give."""
+        rounds = range(self.round + 1, self.last_round + 1)
+        wait_for(play_overlapping(rounds, self._act, self._conclude, self._runs_on, self._rounds_ahead()))
 
     @property
     def topic(self) -> str:
@@ -118,25 +118,7 @@ class Simulation(mesa.Model):
         self.agents.do("prepare", settings, self._models)
 
     async def _play(self, round: int) -> None:
-        await self._conclude(await self._act(round))
-
-    async def _play_ahead(self) -> None:
-        """After an error, what is under way may end, so that each round that can be whole is recorded."""
-        measuring: deque[asyncio.Task[None]] = deque()
-        try:
-            for round in range(self.round + 1, self.last_round + 1):
-                played = await self._act(round)
-                measuring.append(asyncio.create_task(self._conclude(played, measuring[-1] if measuring else None)))
-                while len(measuring) > self._rounds_ahead() or (measuring and measuring[0].done()):
-                    await measuring.popleft()
-            while measuring:
-                await measuring.popleft()
-        except asyncio.CancelledError:
-            for task in measuring:
-                task.cancel()
-            raise
-        finally:
-            await asyncio.gather(*measuring, return_exceptions=True)
+        await self._conclude(self._act(round))
 
     def _rounds_ahead(self) -> int:
         """A plug-in that picks speakers may read their latest scores, so its talk waits for them."""
@@ -144,16 +126,35 @@ class Simulation(mesa.Model):
             return 0
         return max(1, SITTINGS_IN_A_BATCH // len(self.roster.by_id)) if self.settings.uses_batches else 1
 
-    async def _act(self, round: int) -> _Played:
+    def _runs_on(self, round: int) -> bool:
+        """Say whether nothing but talk befalls the agents between a round's conversations and the next one's."""
+        settings = self._settings_of(round)
+        if round == self.last_round or settings is not self._settings_of(round + 1):
+            return False
+        is_asked = settings.sits_in(round) or (settings.survey and settings.survey.waves_at(round, self.last_round))
+        has_event = any(event.round == round + 1 for event in settings.interventions)
+        return not (is_asked or has_event or settings.remedies.reflect_every or settings.placebo or settings.silent)
+
+    def _settings_of(self, round: int) -> Settings:
+        return next(phase for last, phase in self._phases if round <= last)
+
+    async def _act(self, round: int, earlier: Earlier = None) -> _Played:
         """Do all of a round that changes the agents, and take the snapshots that will be measured."""
-        if (settings := next(phase for last, phase in self._phases if round <= last)) is not self.settings:
+        if (settings := self._settings_of(round)) is not self.settings:
             if _topics(settings) != _topics(self.settings):
                 self._new_topic = None
             self._adopt(settings)
         rules = settings.conversation if round else None
         waves = settings.survey.waves_at(round, self.last_round) if settings.survey else []
         share = 0 if not rules else _SHARE_OF_TALK if settings.measures or settings.probes or waves else 1
-        dialogues, moments = await self._converse(round, rules, share) if rules else ([], [])
+        if rules:
+            self._change_world(round, rules)
+        rows: Rows = {EdgeRow: self._ties.rows()} if self._ties.changed else {}
+        try:
+            dialogues, moments = await self._converse(round, rules, share) if rules else ([], [])
+        finally:
+            if earlier:
+                await earlier
         judged = [
             (turn, talk.own_turns[turn["turn"]], around)
             for talk in (dialogues if self.observer.judges_turns else ())
@@ -163,35 +164,29 @@ class Simulation(mesa.Model):
         moments += [agent.moment(round, self.topic) for agent in agents] if settings.sits_in(round) else []
         snapshots = [agent.measured(round, self.topic) for agent in agents] if waves else []
         interviews = [(snapshot, wave) for wave in waves for snapshot in snapshots]
-        return _Played(
-            round, self._rows(dialogues), Measurements(self.observer, judged, moments, interviews), 1 - share
-        )
+        due = Measurements(self.observer, judged, moments, interviews)
+        return _Played(round, rows | self._rows(round, dialogues), due, 1 - share)
 
-    async def _conclude(self, played: _Played, round_before: "asyncio.Task[None] | None" = None) -> None:
+    async def _conclude(self, acting: Awaitable[_Played], earlier: Earlier = None) -> None:
         try:
+            played = await acting
             rows = await played.due.take(lambda share: self._progress(share * played.share_left))
         finally:
-            if round_before:
-                await round_before
+            if earlier:
+                await earlier
         self._note_scores(rows[TraitRow])
         self._record(played.round, played.rows | rows)
         self.round, self.running = played.round, played.round < self.last_round
 
     async def _converse(self, round: int, rules: Conversation, share: float) -> tuple[list[Dialogue], list[Moment]]:
         """Return the round's conversations, and the sittings that fall within them."""
-
-        async def hold(dialogue: Dialogue) -> None:
-            await dialogue.hold()
-            self._progress(share / len(dialogues))
-
-        self._change_world(round, rules)
         self.random.seed(self._seed_for(round, "order"))
         order = [agent.id for agent in self.agents.shuffle() if agent.present and not agent.silent]
         talkers = [agent for agent in order if not self.roster.by_id[agent].placebo]
         self._groups = self._regrouped(talkers, rules, self._groups)
         dialogues = [self._dialogue(round, rules, group) for group in self._groups]
         self._progress(0 if dialogues else share)
-        await map_concurrently(hold, dialogues, self.observer.at_once)
+        await self._timetable.hold(dialogues, self.observer.at_once, lambda: self._progress(share / len(dialogues)))
         moments = [moment for dialogue in dialogues for moment in dialogue.moments]
         moments += self._give_placebo(round, rules, order) if len(talkers) < len(order) else []
         moments += self._sit_silent(round, rules)
@@ -256,7 +251,7 @@ class Simulation(mesa.Model):
             agent = self.roster.by_id[name]
             agent.scores = agent.scores | scores  # A new dictionary, since a DataCollector keeps the old one.
 
-    def _rows(self, dialogues: list[Dialogue]) -> Rows:
+    def _rows(self, round: int, dialogues: list[Dialogue]) -> Rows:
         seats = [
             {
                 "round": talk.round,
@@ -270,8 +265,8 @@ class Simulation(mesa.Model):
         ]
         rows: Rows = {AgentRow: list(self.roster.new_agent_rows()), GroupRow: seats}
         rows[TurnRow] = [turn for talk in dialogues for turn in talk.turns]  # type: ignore[misc]
-        rows[MemoryRow] = list(self.roster.new_memory_rows())
-        return rows | ({EdgeRow: self._ties.rows()} if self._ties.changed else {})
+        rows[MemoryRow] = list(self.roster.new_memory_rows(round))
+        return rows
 
 
 def _topics(settings: Settings) -> object:

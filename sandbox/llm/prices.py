@@ -1,9 +1,10 @@
 """What a call costs: by the model's `price`, or else by the list that is installed with genai-prices."""
 
 import os
+import time
 from contextlib import suppress
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
@@ -37,17 +38,23 @@ def cost_of(
     if price := spec.price:
         saving = 0.0 if price.cached_input is None else price.input - price.cached_input
         dollars = (input_tokens * price.input - cached * saving + output_tokens * price.output) / 1e6
-    elif listed := _listing(spec):
-        from genai_prices import Usage
-
-        written = min(cache_write_tokens or 0, input_tokens - cached)
-        usage = Usage(
-            input_tokens=input_tokens, output_tokens=output_tokens, cache_read_tokens=cached, cache_write_tokens=written
-        )
-        dollars = float(listed[1].calc_price(usage, listed[0]).total_price)
+    elif _listing(spec):
+        tokens = input_tokens, output_tokens, cached, min(cache_write_tokens or 0, input_tokens - cached)
+        dollars = _listed_dollars(_listed_as(spec), tokens, int(time.time() // 60))
     else:
         return 0.0 if spec.can.free else None
     return dollars * BATCH_DISCOUNT if batched else dollars
+
+
+@lru_cache(maxsize=4096)
+def _listed_dollars(model: tuple[str, str, str | None], tokens: tuple[int, int, int, int], _minute: int) -> float:
+    """Working a price out takes a tenth of a call's CPU. Some prices change with the time of day."""
+    from genai_prices import Usage
+
+    listed, (read, written, cached, kept) = _look_up(*model), tokens
+    assert listed
+    usage = Usage(input_tokens=read, output_tokens=written, cache_read_tokens=cached, cache_write_tokens=kept)
+    return float(listed[1].calc_price(usage, listed[0]).total_price)
 
 
 def has_price(spec: ModelSpec) -> bool:
@@ -67,10 +74,12 @@ def _list_version() -> str:
 
 
 def _listing(spec: ModelSpec) -> "tuple[Provider, ModelInfo] | None":
-    if spec.can.free:
-        return None
+    return None if spec.can.free else _look_up(*_listed_as(spec))
+
+
+def _listed_as(spec: ModelSpec) -> tuple[str, str, str | None]:
     address = spec.address or os.environ.get(f"{spec.provider.upper()}_BASE_URL")
-    return _look_up(spec.provider.removeprefix("langchain_"), spec.name, address)
+    return spec.provider.removeprefix("langchain_"), spec.name, address
 
 
 @cache

@@ -8,12 +8,13 @@ import pytest
 from aiohttp import web
 
 import sandbox
+from sandbox.engine.dialogue import Dialogue
 from sandbox.engine.simulation import Simulation
 from sandbox.llm import openai_batch
 from sandbox.llm.slots import Place, Slots
 from sandbox.study import cells
 from tests.helpers import assert_same, start, wait_until, write
-from tests.server import text_of
+from tests.server import digest, text_of
 
 QUESTIONS = [{"id": f"q{at}", "type": "choice", "text": f"Tea {at}?", "options": ["Yes", "No"]} for at in range(12)]
 MEASURED = {
@@ -36,6 +37,39 @@ def test_running_ahead_gives_the_tables_of_steps(study, monkeypatch):
     ahead = study(**keys)
     monkeypatch.setattr(cells, "play_through", step_by_step)
     assert_same(ahead, study(**keys))
+
+
+def test_groups_that_start_before_a_round_ends_give_the_tables_of_steps(study, server, monkeypatch):
+    """Replies take up to 40 ms, by their text, so some groups are far behind."""
+
+    async def wait(body, answer):
+        await asyncio.sleep(digest(text_of(body)) % 5 / 100)
+
+    keys = {"population__size": 20, "network": {"kind": "watts_strogatz", "k": 4}, "measure": ["behavior"]}
+    keys |= {"conversation": {"rounds": 6, "group_size": 2, "ties": {"fade": 0.3, "form": 0.5}}, "judge_window": 2}
+    keys |= {"interventions": [{"round": 4, "message": "Rain.", "leave": ["1"]}]}
+    server._wait = wait
+    ahead = study(**keys)
+    with ahead.connect(ahead.cells[0]) as log:
+        rounds = [round for (round,) in log.execute("SELECT round FROM calls WHERE purpose = 'speak' ORDER BY id")]
+    assert rounds != sorted(rounds)
+    monkeypatch.setattr(cells, "play_through", step_by_step)
+    assert_same(ahead, study(**keys))
+
+
+def test_nobody_talks_on_after_their_conversation_broke_off(study, server, monkeypatch):
+    keys, hold = {"population__size": 12, "conversation__rounds": 3}, Dialogue.hold
+
+    async def broken(dialogue):
+        await asyncio.sleep(0.2 * (dialogue.number == 2))
+        if dialogue.number == 2:
+            raise sandbox.Stopped("a fault")
+        await hold(dialogue)
+
+    with monkeypatch.context() as patch, pytest.raises(sandbox.Stopped, match="a fault"):
+        patch.setattr(Dialogue, "hold", broken)
+        study("run", **keys)
+    assert_same(study("run", **keys), study(**keys))
 
 
 def test_talk_goes_on_while_a_questionnaire_waits(study, server):
