@@ -2,14 +2,14 @@
 
 import gc
 import logging
+import pickle
 import time
-import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cache
 from uuid import uuid4
 
 from distributed import Client, Future, KilledWorker, LocalCluster, Queue
@@ -65,6 +65,8 @@ class _Attempt:
     job: WholeJob
     seats: Seats
     future: Future
+    parcel: bytes
+    """The files and the order. The worker fetches them, since the scheduler never lets go of a task's arguments."""
     money: float
     """What is left of its allowance."""
     has_all_the_money: bool
@@ -141,10 +143,10 @@ class _Dispatcher:
         database, part = job.hand_out(seats)
         order = Order(uuid4().hex, job.cell, database, None if self._cap is None else allowance, share, part)
         self._free_money -= allowance
-        files = self._files(bool(part and part.people))
-        with warnings.catch_warnings(action="ignore"):  # Dask warns of any large argument.
-            future = self._client.submit(partial(play_order, files, order, self._inbox.name), key=f"cell-{order.name}")
-        self._running[order.name] = _Attempt(job, seats, future, allowance, open_slots == 1 and not self._running)
+        parcel = pickle.dumps((self._files(bool(part and part.people)), order))
+        future = self._client.submit(play_order, self._inbox.name, order.name, key=f"cell-{order.name}")
+        alone = open_slots == 1 and not self._running
+        self._running[order.name] = _Attempt(job, seats, future, parcel, allowance, alone)
         job.running += 1
 
     def _read_files(self, without_people: bool) -> dict[str, bytes]:
@@ -168,8 +170,11 @@ class _Dispatcher:
         attempt = self._running.get(message.attempt)
         if attempt and not attempt.replies:
             attempt.replies, attempt.worker = Queue(message.reply_to, self._client), message.worker
+            attempt.replies.put(attempt.parcel)
+            attempt.parcel = b""
+            return
         if not (attempt and attempt.replies and attempt.replies.name == message.reply_to):
-            (stranger := Queue(message.reply_to, self._client)).put((True, {}))
+            (stranger := Queue(message.reply_to, self._client)).put(None)
             stranger.close()
             return
         attempt.job.store.add_calls(message.calls)

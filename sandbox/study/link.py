@@ -68,14 +68,16 @@ class Link:
         self._is_urgent.wait(_BUSY_SECONDS if self._claims else _IDLE_SECONDS)
         self._is_urgent.clear()
 
+    def fetch_order(self) -> bytes | None:
+        """Send the first message. There is no order if another worker has had it."""
+        return self._send([], [], [], 0.0)
+
     def exchange(self) -> bool:
         """Send what is new, and say whether to go on. Raises TimeoutError if the run's process is gone."""
         new: dict[str, list[Any]] = {kind: [] for kind in ("calls", "claimed", "released", "progress", "kept")}
         for kind, item in [self._outbox.get() for _ in range(self._outbox.qsize())]:
             new[kind].append(item)
-        news = new["calls"], new["claimed"], new["released"], sum(new["progress"])
-        self._inbox.put(tuple(Message(self._attempt, self._worker, self._replies.name, *news)))
-        stop, answers = self._replies.get(timeout=_REPLY_SECONDS)
+        stop, answers = self._send(new["calls"], new["claimed"], new["released"], sum(new["progress"])) or (True, {})
         settled = [(self._claims.pop(key), answer) for key, answer in answers.items() if key in self._claims]
         for future, result in [*settled, *((kept, None) for kept in new["kept"])]:
             if future.set_running_or_notify_cancel():
@@ -91,6 +93,10 @@ class Link:
     def close(self) -> None:
         self._replies.close()
         self._inbox.close()
+
+    def _send(self, *news: Any) -> Any:
+        self._inbox.put(tuple(Message(self._attempt, self._worker, self._replies.name, *news)))
+        return self._replies.get(timeout=_REPLY_SECONDS)
 
     async def _ask(self, kind: str, item: object, answer: Future[Any]) -> Any:
         self._outbox.put((kind, item))

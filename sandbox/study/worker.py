@@ -1,5 +1,6 @@
 """What a Dask worker does with one cell, or one part of a plain survey. The folder comes and goes as bytes."""
 
+import pickle
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -72,22 +73,23 @@ def _desk(_study: str) -> _Desk:
     return _Desk()
 
 
-def play_order(files: dict[str, bytes], order: Order, study: str) -> Outcome | None:
+def play_order(study: str, name: str) -> Outcome | None:
     """Return None if the run's process is gone, or Dask is running this again after a worker died.
 
     The order then lacks the calls made since. `study` also names the queue on which that process listens.
     """
-    desk, cell = _desk(study), order.cell._replace(file=f"{order.name}.sqlite")
-    with closing(Link(study, order.name)) as link:
+    desk, file = _desk(study), f"{name}.sqlite"
+    with closing(Link(study, name)) as link:
         try:
-            if not link.exchange():
+            if not (parcel := link.fetch_order()):
                 return None
-            desk.receive(files | {cell.file: order.database})
-            return _play(desk, order, cell, link)
+            files, order = pickle.loads(parcel)
+            desk.receive(files | {file: order.database})
+            return _play(desk, order, order.cell._replace(file=file), link)
         except TimeoutError:
             return None
         finally:
-            (desk.folder / cell.file).unlink(missing_ok=True)
+            (desk.folder / file).unlink(missing_ok=True)
 
 
 def _play(desk: _Desk, order: Order, cell: Cell, link: Link) -> Outcome:
