@@ -84,6 +84,7 @@ def _fate(run: Run, cell: Cell) -> str:
         cell, "SELECT (SELECT COUNT(*) FROM agents), (SELECT COUNT(DISTINCT agent) FROM answers)"
     ) or [(0, 0)]
     if answering:
+        people = int(state.get("people", people))  # A large survey stores its people a part at a time.
         return f"{ended} during the survey, when {answering:,} of {counted(people, 'respondent')} had begun to answer"
     return f"{ended} before any result was stored" if state else "had not begun"
 

@@ -97,9 +97,10 @@ def _facts(context: Context) -> dict[str, str]:
     run = context.run
     counts = {"Conditions": len(run.manifest.conditions), "Replicates": run.manifest.replicates}
     counts |= {
-        name.capitalize(): int(run.total(f"SELECT COUNT(*) FROM {name}"))
-        for name in ("agents", "turns", "answers", "calls")
+        name.capitalize(): int(run.total(f"SELECT COUNT(*) FROM {name}")) for name in ("agents", "turns", "answers")
     }
+    counts["Calls"] = int(run.total("SELECT COUNT(*) FROM calls WHERE NOT shared"))
+    counts["Answered from the log"] = int(run.total("SELECT COUNT(*) FROM calls WHERE shared"))
     models = dict.fromkeys(settings["model"]["id"] for settings in run.manifest.conditions.values())
     source = {"Imported from": Path(context.origin.file).name} if context.origin else {"Model": listed(models, 3)}
     return {name: f"{count:,}" for name, count in counts.items() if count > 1} | source

@@ -143,6 +143,7 @@ class CellRunner:
         settings, unfinished = self._phases(cell.condition)[0], list[Part]()
         begin = partial(Poll, settings, replicate=cell.replicate)
         parts = [only] if only else parts_left(settings, cell.replicate, store)
+        store.set_state(people=str(only.total if only else settings.size))
         self.progress(0 if only else 1 - sum(len(part.seats) / part.total for part in parts))
         try:
             wait_for(ask_parts(begin(log), parts, store, self.progress, unfinished))

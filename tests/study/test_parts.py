@@ -11,6 +11,7 @@ from distributed import LocalCluster
 import sandbox
 from sandbox.engine.simulation import Simulation
 from sandbox.report import size
+from sandbox.report.losses import stops
 from sandbox.scenario import design, settings
 from sandbox.store.cell import CellStore
 from sandbox.store.log import CallLog
@@ -75,6 +76,7 @@ def test_a_stopped_survey_keeps_its_answers_and_resumes_either_way(study, server
     with pytest.raises(sandbox.Stopped, match="bad key"):
         study("run", {"workers": first}, **PLAIN)
     assert (len(sandbox.Run("run").table("answers")), sandbox.Run("run").status()["status"].item()) == (45, "stopped")
+    assert "45 of 120 respondents" in stops(sandbox.Run("run"))[0]
     server.count, server.script = 0, lambda body: None
     assert_same(whole, resumed := study("run", {"workers": then}, **PLAIN))
     assert (server.count, resumed.unfinished()) == (total - 46, [])

@@ -121,7 +121,7 @@ def run(
 
 @app.command()
 def status(folder: RunArgument, format: FormatOption = None) -> None:
-    """Show how far each condition and replicate has come, also while it runs."""
+    """Show how far each condition and replicate has come, also while it runs. `calls` includes shared ones."""
     from sandbox.store.run import Run
 
     show(Run(folder).status(), None, format)
