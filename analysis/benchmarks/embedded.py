@@ -63,6 +63,6 @@ def _encoded(prompt: str, tokenizer: Any) -> Any:
 
 
 def _call(model: Any, tokens: Any, length: int) -> Any:
-    """Write as many tokens as our reply had, without its guidance, and return the logits of the first."""
+    """Write as many tokens as our reply had, and return the logits of the first."""
     options = {"min_new_tokens": length, "max_new_tokens": length, "output_logits": True}
     return model.generate(**tokens, **options, return_dict_in_generate=True).logits[0][0]
