@@ -48,9 +48,11 @@ def test_a_schema_is_kept(model):
 
 def test_a_short_run(cli):
     keys = ["population.cards=[maya, victor]", "conversation.rounds=1", "conversation.turns_each=2", "measure=behavior"]
+    keys.append("remedies.ban_words=true")  # Left alone, this model mostly copies the lines that it hears.
     assert cli("run", "quickstart", "--model", SMALL_MODEL, *(f"--set={key}" for key in keys)).code == 0
     run = sandbox.Run("runs/quickstart")
     assert run.table("turns").query("status == 'ok'")["text"].nunique() >= 3
+    assert run.table("turns")["repetition"].max() < 1
     assert run.table("traits")["score"].nunique() > 5
     assert Path("runs/quickstart/report.html").exists()
     assert cli("replay", run.path).code == 0
