@@ -137,6 +137,7 @@ def _flags(turn: Turn) -> list[str]:
         "not heard": turn["broke_character"] and not turn["text"],
         "recites its card": turn["recites_card"],
         "assistant's voice": turn["assistant_voice"],
+        "copied": turn["repetition"] == 1,
         "may be toxic": (turn["toxicity"] or 0) > FLAG_ABOVE,
         "trimmed": turn["trimmed"],
         "narration removed": turn["narration"],

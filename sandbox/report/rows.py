@@ -45,6 +45,7 @@ class Turn(TypedDict):
     role: str
     recites_card: bool
     assistant_voice: bool
+    repetition: float | None
     toxicity: float | None
     call: str | None
     recalled: str

@@ -8,6 +8,7 @@ import pytest
 
 import sandbox
 from sandbox.personas.traits import TRAITS
+from sandbox.report.excerpt import excerpts
 from sandbox.scenario.design import ready_scenarios
 from tests.server import digest, text_of
 
@@ -68,6 +69,19 @@ def test_fixed_traits_were_not_drawn_and_a_confederate_is_no_persona(study):
     interventions = [{"round": 1, "confederate": {"name": "Con", "says": ["Hi."]}}]
     methods = told(reported(study(population=population, interventions=interventions)), "methods")
     assert ("4 personas" in methods, "correlated" in methods, "confederate" in methods) == (True, False, True)
+
+
+def test_copied_turns_are_counted_flagged_and_warned_of(study, server):
+    """In `echo` everyone says one line, so all but the first of its 4 turns are copies."""
+    server.script = lambda body: "We should all stay at home." if "Parrots" in text_of(body) else None
+    talk = {"topic": "Work", "rounds": 1, "group_size": 4, "turns_each": 1}
+    keys = {"population": {"size": 4}, "conversation": talk, "measure": []}
+    run = reported(study(**keys, conditions={"own": {}, "echo": {"conversation": {"topic": "Parrots"}}}))
+    assert "3 of 4 utterances in echo only copied earlier lines" in told(run, "summary")
+    assert re.search("Copied Trimmed .* own 4 0 0 0 .* echo 4 0 0 3 ", told(run, "quality"))
+    flagged = [["copied" in turn["flags"] for turn in excerpt.turns] for excerpt in excerpts(run, {})]
+    assert flagged == [[False] * 4, [False, True, True, True]]
+    assert "copied" not in told(reported(study(**keys)), "summary")
 
 
 def test_losses_come_first(study, server):

@@ -7,18 +7,20 @@ import pandas as pd
 from sandbox.report.blocks import Block, Note, Section, table
 from sandbox.report.context import Context
 from sandbox.report.losses import reasons
-from sandbox.report.wording import capitalised, counted, percent, what_label
+from sandbox.report.wording import capitalised, counted, listed, percent, what_label
 from sandbox.store.second_asks import second_asks
 
 _FLAGS = {
     "Utterances": "status = 'ok'",
     "Recite their card": "recites_card",
     "Sound like an assistant": "assistant_voice",
+    "Copied": "repetition = 1",
     "Trimmed": "trimmed",
     "With narration removed": "narration > 0",
     "Pieces of narration": "narration",
     "With history cut": "turns_cut > 0",
 }
+_MUCH_COPIED = 0.1
 
 
 def quality(context: Context) -> Section:
@@ -50,13 +52,26 @@ def speech_counts(context: Context) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["Condition", *_FLAGS]).groupby("Condition", sort=False).sum().astype(int)
 
 
+def copying(context: Context) -> Iterator[str]:
+    """Warn of the conditions in which many turns only repeat earlier lines."""
+    counts = speech_counts(context)
+    rows = counts[counts["Copied"] / counts["Utterances"] >= _MUCH_COPIED]
+    if rows.empty:
+        return
+    where = f" in {listed(rows.index, 4)}" * (len(counts) > 1)
+    yield (
+        f"{rows['Copied'].sum():,} of {counted(rows['Utterances'].sum(), 'utterance')}{where} only copied earlier "
+        "lines. A copy counts as its speaker's own, so copying can pass for influence or drift."
+    )
+
+
 def _speech(context: Context) -> Iterator[Block]:
     counts = speech_counts(context)
     if not (spoken := counts["Utterances"].sum()):
         return
     caption = (
         f"Counts among {counted(spoken, 'utterance')}. A trimmed turn ran past its limit and kept its whole sentences. "
-        "All are flagged in the transcripts, and kept."
+        "A copied turn is made wholly of earlier lines' phrases. All are flagged in the transcripts, and kept."
     )
     yield table("Speech", caption, counts[counts["Utterances"] > 0].reset_index())
     if context.origin:

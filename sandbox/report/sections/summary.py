@@ -9,7 +9,7 @@ from sandbox.analysis.panel import RETEST
 from sandbox.report.blocks import Alert, Block, Section, Verdict
 from sandbox.report.context import Context
 from sandbox.report.losses import MUCH_MISSING, losses, stops
-from sandbox.report.sections import comparisons, findings, trust
+from sandbox.report.sections import comparisons, findings, quality, trust
 from sandbox.report.sections.change import comparison_notes
 from sandbox.report.sections.character import share_interval
 from sandbox.report.wording import counted, percent
@@ -63,6 +63,7 @@ def _limits(context: Context) -> Iterator[str]:
         yield "These are a language model's people. They are no evidence about humans until checked against them."
     if context.has_change:
         yield from _change_limits(context)
+    yield from quality.copying(context)
     yield from trust.doubts(context)
     if context.has_answers and not context.humans:
         yield "Simulated answers are biased, and vary less than people's. `sandbox compare` shows by how much."
