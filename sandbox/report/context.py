@@ -19,6 +19,7 @@ from sandbox.report.losses import count_values
 from sandbox.report.measures import Measures
 from sandbox.report.moves import largest_moves
 from sandbox.report.record import Record, records
+from sandbox.report.speech import count_speech
 from sandbox.report.treatments import plainest
 from sandbox.scenario.frozen import thaw_constructs
 from sandbox.store.imported import Origin, read_origin
@@ -147,6 +148,10 @@ class Context:
     @cached_property
     def counts(self) -> pd.DataFrame:
         return count_values(self.run)
+
+    @cached_property
+    def speech(self) -> pd.DataFrame:
+        return count_speech(self.run)
 
     @cached_property
     def baseline(self) -> str:

@@ -10,16 +10,6 @@ from sandbox.report.losses import reasons
 from sandbox.report.wording import capitalised, counted, listed, percent, what_label
 from sandbox.store.second_asks import second_asks
 
-_FLAGS = {
-    "Utterances": "status = 'ok'",
-    "Recite their card": "recites_card",
-    "Sound like an assistant": "assistant_voice",
-    "Copied": "repetition = 1",
-    "Trimmed": "trimmed",
-    "With narration removed": "narration > 0",
-    "Pieces of narration": "narration",
-    "With history cut": "turns_cut > 0",
-}
 _MUCH_COPIED = 0.1
 
 
@@ -45,16 +35,9 @@ def _missing(context: Context) -> Iterator[Block]:
         yield Note(" ".join(f"{one}." for one in asks))
 
 
-def speech_counts(context: Context) -> pd.DataFrame:
-    """Count each of `_FLAGS` among the measured agents' turns, by condition."""
-    sql = f"SELECT {', '.join(f'TOTAL({test})' for test in _FLAGS.values())} FROM turns WHERE role = 'agent'"
-    rows = [(cell.condition, *row) for cell in context.run.cells for row in context.run.query(cell, sql)]
-    return pd.DataFrame(rows, columns=["Condition", *_FLAGS]).groupby("Condition", sort=False).sum().astype(int)
-
-
 def copying(context: Context) -> Iterator[str]:
     """Warn of the conditions in which many turns only repeat earlier lines."""
-    counts = speech_counts(context)
+    counts = context.speech
     rows = counts[counts["Copied"] / counts["Utterances"] >= _MUCH_COPIED]
     if rows.empty:
         return
@@ -66,7 +49,7 @@ def copying(context: Context) -> Iterator[str]:
 
 
 def _speech(context: Context) -> Iterator[Block]:
-    counts = speech_counts(context)
+    counts = context.speech
     if not (spoken := counts["Utterances"].sum()):
         return
     caption = (
